@@ -1,0 +1,38 @@
+# Each target makes the environment that it needs, in .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+KERNELS := $(wildcard pyx/discerna/_kernels/*)
+
+.PHONY: demo test lint bench clean
+
+demo: .venv/has-demo .venv/built
+	@$(BIN)/python examples/demo.py
+
+test: .venv/has-test .venv/built
+	$(BIN)/python -m pytest -q
+
+lint: .venv/has-lint .venv/built
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint pyx
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/has-bench .venv/built
+	@$(BIN)/python -m benchmarks $(ONLY)
+
+clean:
+	rm -rf .venv build python/*.egg-info python/discerna/_kernels/*.so
+
+.venv/made:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet "pip>=25.1"
+	@touch $@
+
+.venv/has-%: pyproject.toml .venv/made
+	$(BIN)/python -m pip install --quiet --group $*
+	@touch $@
+
+.venv/built: setup.py pyproject.toml $(KERNELS) .venv/made
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@

@@ -1,0 +1,1 @@
+"""Compiled kernels: they count, and know nothing of names or options."""

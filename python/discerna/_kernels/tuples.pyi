@@ -1,0 +1,35 @@
+from collections.abc import Callable
+
+from discerna._kernels.bitset import Planes
+from discerna._kernels.common import CodeColumns, _Array
+from discerna._kernels.partition import Blocks
+
+class Shortlists:
+    entropies: _Array
+    tuples: _Array
+    def __init__(self, leaves: int, places: int, size: int) -> None: ...
+    def merge(self, other: Shortlists, first_leaf: int) -> None: ...
+
+class Scorer:
+    def __init__(
+        self,
+        source: CodeColumns,
+        make_matrix: Callable[[], _Array],
+        planes: Planes | None,
+        weights: _Array | None,
+        leaves: Blocks,
+        first: int,
+        last: int,
+        longest: int,
+    ) -> None: ...
+    def extend(
+        self,
+        parents: _Array,
+        numbers: _Array,
+        places: int,
+        low: int,
+        high: int,
+        below_parent: bool,
+        varying_only: bool,
+    ) -> Shortlists: ...
+    def entropies(self, tuples: _Array) -> _Array: ...

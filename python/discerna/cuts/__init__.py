@@ -1,0 +1,1 @@
+"""Discretization: where to cut ordered columns."""

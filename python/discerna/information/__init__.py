@@ -1,0 +1,1 @@
+"""Entropy, and the searches that lower it."""

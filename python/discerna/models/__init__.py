@@ -1,0 +1,1 @@
+"""Immutable results, all made of conditions. They hold counts, never training rows."""

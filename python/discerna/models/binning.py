@@ -1,0 +1,70 @@
+"""The cuts of one column."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from discerna.models.condition import Condition, Interval
+from discerna.table.arrays import Array
+from discerna.table.columns import Column, OrderedColumn, comparable
+from discerna.table.values import exact_list
+
+
+@dataclass(frozen=True, eq=False)
+class Binning:
+    """Bin b holds `cuts[b - 1] < x <= cuts[b]`. With `categories`, cuts are positions in it."""
+
+    cuts: Array
+    categories: Array | None = None
+
+    @property
+    def values(self) -> Array:
+        """The cuts as the column's own values."""
+        return self.cuts if self.categories is None else self.categories[self.cuts]
+
+    def condition(self, name: str, number: int, missing: bool = False) -> Condition:
+        """The test for one bin; -1 is the bin of missing values."""
+        if number < 0:
+            return Condition(name, missing=True)
+        low, high = (self._cut(at) for at in (number - 1, number))
+        categories = None if self.categories is None else tuple(self.categories)
+        return Condition(name, (Interval(low, high),), missing=missing, categories=categories)
+
+    def label(self, number: int) -> str:
+        return self.condition("x", number).text()
+
+    def apply(self, column: Column) -> OrderedColumn:
+        """The column as bin numbers, with -1 for missing."""
+        if isinstance(column, OrderedColumn) and column.binning is not None:
+            raise ValueError(
+                f"column {column.name!r} already holds bin numbers; apply cuts to the raw values"
+            )
+        ordered = comparable(column, self.cuts, self.categories).contiguous()
+        codes = ordered.bins(self.cuts)
+        numbers = codes.view(f"i{codes.itemsize}")
+        if ordered.missing is not None:
+            numbers[ordered.missing] = -1
+        return OrderedColumn(column.name, numbers, binning=self)
+
+    def check_applied(self, column: Column) -> None:
+        """Refuse a column that cannot be this binning's numbers."""
+        if isinstance(column, OrderedColumn) and column.binning is not None:
+            fits = column.binning == self
+        else:
+            fits = set(exact_list(column.states.levels)) <= set(range(-1, len(self.cuts) + 1))
+        if not fits:
+            raise ValueError(
+                f"the model reads column {column.name!r} as bin numbers, which these values are "
+                "not; pass cuts.apply(data), with the cuts that it was trained on"
+            )
+
+    def _cut(self, at: int) -> Any:
+        if not 0 <= at < len(self.cuts):
+            return None
+        # Other types keep their NumPy scalar, which knows its precision or unit.
+        plain = self.cuts.dtype == np.float64 or self.cuts.dtype.kind in "iu"
+        return self.cuts[at].item() if plain else self.cuts[at]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Binning) and exact_list(self.values) == exact_list(other.values)

@@ -1,0 +1,165 @@
+"""The one kind of test that every model is made of."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from discerna.models.wording import name_text, value_text
+from discerna.table.arrays import Mask
+from discerna.table.columns import Column, OrderedColumn, comparable, locate
+from discerna.table.table import as_table
+
+
+class Interval(NamedTuple):
+    """The values from `low` to `high`. An end of None is unbounded."""
+
+    low: Any = None
+    high: Any = None
+    low_closed: bool = False
+    high_closed: bool = True
+
+    def holds(self, column: OrderedColumn) -> Mask:
+        if self.high is None:
+            inside = np.ones(len(column), bool)
+        else:
+            inside = column.at_most(self.high, strict=not self.high_closed)
+        if self.low is not None:
+            inside &= ~column.at_most(self.low, strict=self.low_closed)
+        return inside
+
+    def text(self, subject: str, categories: Sequence[Any] | None = None) -> str:
+        low, high = (
+            "" if end is None else value_text(end if categories is None else categories[end])
+            for end in (self.low, self.high)
+        )
+        if self.high is None:
+            if self.low is None:
+                return f"{subject} is known"
+            return f"{subject} {'>=' if self.low_closed else '>'} {low}"
+        upper = f"{subject} {'<=' if self.high_closed else '<'} {high}"
+        return upper if self.low is None else f"{low} {'<=' if self.low_closed else '<'} {upper}"
+
+
+@dataclass(frozen=True, repr=False)
+class Condition:
+    """A test of one column: that it lies in one of some intervals, or is one of some values.
+
+    >>> light = Condition("weight", intervals=(Interval(high=2.5),), missing=True)
+    >>> light, ~light
+    (weight <= 2.5 or missing, weight > 2.5)
+    >>> light.matches({"weight": [2.5, 3.0, None]})
+    array([ True, False,  True])
+    """
+
+    column: str
+    intervals: tuple[Interval, ...] | None = None
+    """Sorted and disjoint; None in a test of `values`."""
+    values: tuple[Any, ...] = ()
+    excluded: bool = False
+    """Whether the test is for any known value but `values`."""
+    missing: bool = False
+    """Whether a missing value matches."""
+    categories: tuple[Any, ...] | None = None
+    """An ordered category's labels; the intervals' ends are then positions among them."""
+    gloss: str = ""
+    """What a bin number stands for."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.column,)
+
+    @property
+    def size(self) -> int:
+        """What it counts in a size limit: one for each interval, or one for a set of values."""
+        return max(1, len(self.intervals or ()))
+
+    def matches(self, data: Any) -> Mask:
+        """Which rows pass."""
+        return self.holds(as_table(data).column(self.column))
+
+    def holds(self, column: Column) -> Mask:
+        if self.intervals is None:
+            verdicts = [not self.excluded] * len(self.values) + [self.missing, self.excluded]
+            return np.array(verdicts)[locate(column, self.values)]
+        ends = [end for part in self.intervals for end in part[:2] if end is not None]
+        if not ends:
+            known = np.full(len(column), bool(self.intervals))
+            return (
+                known if column.missing is None else np.where(column.missing, self.missing, known)
+            )
+        column = comparable(column, ends, self.categories)
+        inside = self.intervals[0].holds(column)
+        for interval in self.intervals[1:]:
+            inside |= interval.holds(column)
+        if column.missing is not None:
+            inside[column.missing] = self.missing
+        return inside
+
+    def __invert__(self) -> "Condition":
+        if self.intervals is None:
+            return replace(self, excluded=not self.excluded, missing=not self.missing)
+        return replace(self, intervals=_gaps(self.intervals), missing=not self.missing)
+
+    def alternatives(self) -> list[str]:
+        """The ways in which a known value can pass."""
+        subject = name_text(self.column)
+        if self.intervals is not None:
+            return [interval.text(subject, self.categories) for interval in self.intervals]
+        if len(self.values) == 1:
+            value = value_text(self.values[0])
+            value = f"bin {value} ({self.gloss})" if self.gloss else value
+            return [f"{subject} {'!=' if self.excluded else '='} {value}"]
+        if self.values:
+            listed = ", ".join(map(value_text, self.values))
+            return [f"{subject} {'not in' if self.excluded else 'in'} {{{listed}}}"]
+        return [f"{subject} is known"] if self.excluded else []
+
+    def text(self, bracket: bool = False, say_missing: bool = True) -> str:
+        parts = self.alternatives()
+        if not parts:
+            subject = name_text(self.column)
+            return f"{subject} is missing" if self.missing else f"{subject} in {{}}"
+        if self.missing and say_missing:
+            parts.append("missing")
+        return f"({' or '.join(parts)})" if bracket and len(parts) > 1 else " or ".join(parts)
+
+    def __repr__(self) -> str:
+        return self.text()
+
+
+def all_of(conditions: Sequence[Condition], say_missing: bool = True) -> str:
+    """The conjunction as text."""
+    bracket = len(conditions) > 1
+    return " and ".join(c.text(bracket, say_missing) for c in conditions) or "always"
+
+
+def any_of(conditions: Sequence[Condition]) -> Condition:
+    """The union of disjoint conditions on one column, given in order. Touching intervals join."""
+    first = conditions[0]
+    if first.intervals is None:
+        return replace(first, values=tuple(v for c in conditions for v in c.values))
+    return replace(first, intervals=_joined(i for c in conditions for i in c.intervals or ()))
+
+
+def _joined(intervals: Iterable[Interval]) -> tuple[Interval, ...]:
+    joined: list[Interval] = []
+    for interval in intervals:
+        last = joined[-1] if joined else None
+        if last and last.high == interval.low and (last.high_closed or interval.low_closed):
+            joined[-1] = last._replace(high=interval.high, high_closed=interval.high_closed)
+        else:
+            joined.append(interval)
+    return tuple(joined)
+
+
+def _gaps(intervals: tuple[Interval, ...]) -> tuple[Interval, ...]:
+    gaps, low, low_closed = [], None, False
+    for interval in intervals:
+        if interval.low is not None:
+            gaps.append(Interval(low, interval.low, low_closed, not interval.low_closed))
+        if interval.high is None:
+            return tuple(gaps)
+        low, low_closed = interval.high, not interval.high_closed
+    return (*gaps, Interval(low, None, low_closed))

@@ -1,0 +1,95 @@
+"""Splits with a branch for each state of a tuple of columns."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from discerna._kernels.routing import route_by_state
+from discerna.models.binning import Binning
+from discerna.models.condition import Condition
+from discerna.models.nodes import Nodes
+from discerna.table.arrays import Array
+from discerna.table.columns import Column, OrderedColumn, locate
+from discerna.table.states import Coding, code_columns
+from discerna.table.table import Table
+from discerna.table.values import plain_list
+
+
+@dataclass(frozen=True, eq=False)
+class Domain:
+    """The states that a column had in training. Missing, if it occurred, is the last."""
+
+    name: str
+    levels: Array
+    has_missing: bool
+    binning: Binning | None
+
+    @staticmethod
+    def of(column: Column) -> "Domain":
+        binning = column.binning if isinstance(column, OrderedColumn) else None
+        return Domain(column.name, column.states.levels, column.states.has_missing, binning)
+
+    def __len__(self) -> int:
+        return len(self.levels) + self.has_missing
+
+    def encode(self, table: Table) -> Coding:
+        """Each row's state; `len(self)` or more where training never saw it."""
+        column = table.column(self.name)
+        if self.binning is not None:
+            self.binning.check_applied(column)
+        return Coding(locate(column, self.levels), len(self.levels) + 2)
+
+    def condition(self, state: int) -> Condition:
+        if state == len(self.levels):
+            return Condition(self.name, missing=True)
+        level = self.levels[state : state + 1]
+        (value,) = level if level.dtype == np.float32 else plain_list(level)
+        gloss = "" if self.binning is None else self.binning.label(value)
+        return Condition(self.name, values=(value,), gloss=gloss)
+
+
+@dataclass(frozen=True, eq=False)
+class StateBranches:
+    """Node n splits by `tuples[n]`, which indexes `domains` and is padded with -1.
+
+    It is reached from its parent by `states[n]`.
+    """
+
+    domains: tuple[Domain, ...]
+    tuples: Array
+    states: Array
+
+    note = "A state that a split has not seen, missing too, is predicted from that split's rows."
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(domain.name for domain in self.domains)
+
+    def columns_at(self, node: int) -> tuple[str, ...]:
+        return tuple(self.domains[j].name for j in self.tuples[node].tolist() if j >= 0)
+
+    def conditions(self, parent: int, child: int) -> tuple[Condition, ...]:
+        pairs = zip(self.tuples[parent].tolist(), self.states[child].tolist(), strict=True)
+        return tuple(self.domains[j].condition(state) for j, state in pairs if j >= 0)
+
+    def route(self, nodes: Nodes, table: Table) -> Array:
+        source = code_columns([domain.encode(table) for domain in self.domains], len(table))
+        return route_by_state(
+            source, nodes.first_children, nodes.child_counts, self.tuples, self.states
+        )
+
+    def state_count(self, node: int) -> int:
+        return math.prod(len(self.domains[j]) for j in self.tuples[node].tolist() if j >= 0)
+
+    def ranks(self, nodes: Nodes, table: Table, rows: Array, at: Array, to: Array) -> Array:
+        """The 1-based rank of each row's state at its node; 0 if a value is outside its domain."""
+        ranks, known = np.zeros(len(rows), np.int64), np.ones(len(rows), bool)
+        codes = [domain.encode(table).codes for domain in self.domains]
+        for chosen in self.tuples[at].T:
+            for j in np.unique(chosen[chosen >= 0]):
+                here = chosen == j
+                states = codes[j][rows[here]]
+                ranks[here] = ranks[here] * len(self.domains[j]) + states
+                known[here] &= states < len(self.domains[j])
+        return np.where(known, ranks + 1, 0)

@@ -1,0 +1,198 @@
+"""Decision trees."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice, pairwise
+from typing import Any, Protocol
+
+import numpy as np
+
+from discerna._kernels.impurity import block_impurities
+from discerna.models.condition import Condition, all_of
+from discerna.models.nodes import Nodes
+from discerna.models.wording import name_text, value_text
+from discerna.table.arrays import Array, Floats
+from discerna.table.layout import counted, number
+from discerna.table.lazy import lazy
+from discerna.table.table import Table, as_table
+
+MOST_DERIVED_CELLS = 1 << 31
+_PRINTED_LINES = 60
+_DEEPEST_INDENT = 24
+
+
+class Branches(Protocol):
+    """How a tree's nodes send rows to their children."""
+
+    @property
+    def note(self) -> str:
+        """What happens to missing and unseen values."""
+
+    @property
+    def columns(self) -> tuple[str, ...]: ...
+
+    def columns_at(self, node: int) -> tuple[str, ...]: ...
+
+    def conditions(self, parent: int, child: int) -> tuple[Condition, ...]: ...
+
+    def route(self, nodes: Nodes, table: Table) -> Array:
+        """The deepest node that each row reaches."""
+
+    def state_count(self, node: int) -> int: ...
+
+    def ranks(self, nodes: Nodes, table: Table, rows: Array, at: Array, to: Array) -> Array:
+        """The derived value of rows that go from nodes `at` to nodes `to`, or stay."""
+
+
+@dataclass(frozen=True)
+class Split:
+    columns: tuple[str, ...]
+    node: int
+    size: float
+    """The training rows that reach it."""
+    entropy: float
+    """The target's entropy among them, in nats."""
+    gain: float
+    """How much of that the split removes."""
+    tree: "Tree" = field(repr=False, compare=False)
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        """What a row must pass to reach it."""
+        return self.tree.conditions_to(self.node)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tree:
+    """A decision tree. It is flat arrays, and makes its conditions on demand."""
+
+    target: str
+    classes: Array
+    """The labels, in the order of `predict_proba`'s columns."""
+    nodes: Nodes
+    branches: Branches
+    split_nodes: Array
+    """The nodes that split, in the order in which they did."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The columns that it uses, in sorted order."""
+        return self.branches.columns
+
+    @property
+    def leaves(self) -> Array:
+        """The numbers of the nodes that do not split."""
+        return np.flatnonzero(self.nodes.child_counts == 0)
+
+    @property
+    def depth(self) -> int:
+        return len(self.nodes.ancestry(len(self.nodes) - 1)) - 1
+
+    @lazy
+    def splits(self) -> tuple[Split, ...]:
+        nodes, at = self.nodes, self.split_nodes
+        costs = block_impurities(nodes.counts, nodes.starts, "entropy")
+        left = np.bincount(nodes.parents[1:], costs[1:], len(nodes))
+        sizes, gains = nodes.sizes[at], np.maximum(costs - left, 0)[at]
+        figures = at, sizes, costs[at] / sizes, gains / sizes
+        return tuple(
+            Split(self.branches.columns_at(node), node, size, entropy, gain, self)
+            for node, size, entropy, gain in zip(*(a.tolist() for a in figures), strict=True)
+        )
+
+    def paths(self) -> list[list[Split]]:
+        """The chains of splits from the root to each split that has none below it."""
+        by_node = {split.node: split for split in self.splits}
+        inner = set(self.nodes.parents[self.split_nodes].tolist())
+        return [
+            [by_node[node] for node in self.nodes.ancestry(last)]
+            for last in by_node
+            if last not in inner
+        ]
+
+    def conditions_to(self, node: int) -> tuple[Condition, ...]:
+        """What a row must pass to reach a node."""
+        steps = pairwise(self.nodes.ancestry(node))
+        return tuple(c for step in steps for c in self.branches.conditions(*step))
+
+    def apply(self, data: Any) -> Array:
+        """The number of each row's leaf, or of the deepest node that has seen its state."""
+        return self.branches.route(self.nodes, as_table(data))
+
+    def predict(self, data: Any) -> Array:
+        """The largest class in each row's leaf."""
+        return self._predictions.take(self.apply(data), axis=0)
+
+    def predict_proba(self, data: Any) -> Floats:
+        """The share of each of `classes` in each row's leaf."""
+        reached = self.apply(data)
+        if len(reached) < len(self.nodes):
+            return self.nodes.shares(reached, len(self.classes))
+        return self.nodes.shares(np.arange(len(self.nodes)), len(self.classes)).take(
+            reached, axis=0
+        )
+
+    def derived(self, data: Any) -> Array:
+        """A column for each split: the 1-based rank of the row's state, or 0 if it is not reached.
+
+        States are ranked in the sorted product of the split's training domains.
+        """
+        table, splits = as_table(data), self.split_nodes
+        most = max(map(self.branches.state_count, splits.tolist()), default=0)
+        if len(table) * len(splits) > MOST_DERIVED_CELLS or most >= 1 << 63:
+            raise ValueError(
+                f"the derived form of {len(table):,} rows by {len(splits):,} splits of up to "
+                f"{most:,} states is too large; pass fewer rows, or limit the tree's size"
+            )
+        places = np.zeros(len(self.nodes), np.intp)
+        places[splits] = np.arange(len(splits))
+        reached = self.apply(table)
+        stopped = np.flatnonzero(self.nodes.child_counts[reached])
+        steps = [(stopped, reached[stopped], reached[stopped])]
+        rows = np.arange(len(table))
+        while reached.any():
+            rows, reached = rows[reached > 0], reached[reached > 0]
+            steps.append((rows, self.nodes.parents[reached], reached))
+            reached = steps[-1][1]
+        rows, at, to = map(np.concatenate, zip(*steps, strict=True))
+        derived = np.zeros((len(table), len(splits)), np.int32 if most < 1 << 31 else np.int64)
+        derived[rows, places[at]] = self.branches.ranks(self.nodes, table, rows, at, to)
+        return derived
+
+    @lazy
+    def _predictions(self) -> Array:
+        return self.classes[self.nodes.classes[self.nodes.majority_cells]]
+
+    def to_text(self, max_lines: int | None = None) -> str:
+        nodes, leaves = self.nodes, self.leaves
+        wrong = float((nodes.sizes - nodes.counts[nodes.majority_cells])[leaves].sum())
+        lines = [
+            f"Tree for {name_text(self.target)}: {counted(len(self.split_nodes), 'split')}, "
+            f"{len(leaves):,} {'leaf' if len(leaves) == 1 else 'leaves'}; "
+            f"{number(wrong)} of {counted(float(nodes.sizes[0]), 'training row')} misclassified",
+            *islice(self._lines(), max_lines),
+        ]
+        if len(lines) < len(nodes):
+            lines.append(f"  ... {len(nodes) - len(lines):,} more lines in to_text()")
+        return "\n".join([*lines, self.branches.note] if len(nodes) > 1 else lines)
+
+    def _lines(self) -> Iterator[str]:
+        nodes = self.nodes
+        if len(nodes) == 1:
+            yield f"  always -> {self._outcome(0)}"
+        stack = [(child, 0) for child in reversed(nodes.children(0))]
+        while stack:
+            node, depth = stack.pop()
+            indent = "|  " * depth if depth <= _DEEPEST_INDENT else f"|  (depth {depth})  "
+            test = all_of(self.branches.conditions(int(nodes.parents[node]), node))
+            outcome = "" if nodes.child_counts[node] else f" -> {self._outcome(node)}"
+            yield f"  {indent}{test}{outcome}"
+            stack += [(child, depth + 1) for child in reversed(nodes.children(node))]
+
+    def _outcome(self, node: int) -> str:
+        size, right = self.nodes.sizes[node], self.nodes.counts[self.nodes.majority_cells[node]]
+        rows = number(size) if right == size else f"{number(right)} of {number(size)}"
+        return f"{value_text(self._predictions[node])} ({rows})"
+
+    def __repr__(self) -> str:
+        return self.to_text(_PRINTED_LINES)

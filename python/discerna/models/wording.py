@@ -1,0 +1,44 @@
+"""Names and values as text that reads back as the same name or value."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from discerna.table.values import as_numpy_time
+
+KEYWORDS = frozenset(
+    {"and", "or", "not", "in", "is", "if", "then", "else", "missing", "known", "bin", "always"}
+)
+_PLAIN_NAME = re.compile(r"[^\W\d][\w.+%/-]*( [\w.%/][\w.+%/-]*)*")
+_PLAIN_VALUE = re.compile(r"[^\W\d][\w.+/-]*")
+_LOOKS_TYPED = frozenset({"true", "false", "inf", "infinity", "nan"})
+
+
+def name_text(name: str) -> str:
+    """A column name, in backticks if it could be mistaken for anything else."""
+    if _PLAIN_NAME.fullmatch(name) and not KEYWORDS & set(name.lower().split()) and name != "inf":
+        return name
+    return "`" + name.replace("`", "``") + "`"
+
+
+def value_text(value: Any) -> str:
+    """A value in the fewest digits that give it back exactly. Text is quoted, but for a word."""
+    if isinstance(value, str):
+        is_word = _PLAIN_VALUE.fullmatch(value) and value.lower() not in KEYWORDS | _LOOKS_TYPED
+        return str(value) if is_word else repr(str(value))
+    if isinstance(value, float | np.floating):
+        return str(value).removesuffix(".0")
+    value = as_numpy_time(value)
+    if isinstance(value, np.datetime64):
+        return str(np.datetime_as_string(value, unit="auto"))
+    if isinstance(value, np.ndarray | tuple):
+        return f"({', '.join(map(value_text, value))})"
+    return str(value)
+
+
+def percent(share: float) -> str:
+    """A share that reads 0% or 100% only if it is."""
+    if share in (0, 1):
+        return f"{share:.0%}"
+    return "<0.1%" if share < 0.001 else ">99.9%" if share > 0.999 else f"{share:.1%}"

@@ -1,0 +1,1 @@
+"""Short rules that pick out a goal class."""

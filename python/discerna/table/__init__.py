@@ -1,0 +1,1 @@
+"""Any input, checked and encoded once, and the counts that searches ask of it."""

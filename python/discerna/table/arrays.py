@@ -1,0 +1,46 @@
+"""Array types, and the conversions that kernels need."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Mask: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.float64]
+
+TIE = 1e-12
+"""Scores this close are equal."""
+
+ROW_BITS = 0x7FFFFFFF
+"""The part of a sort order's entry that is the row number."""
+
+
+def code_type(cardinality: int) -> np.dtype[Any]:
+    """The narrowest type for codes below `cardinality`."""
+    return np.dtype("u1" if cardinality <= 1 << 8 else "u2" if cardinality <= 1 << 16 else "u4")
+
+
+def kernel_numbers(values: Array) -> Array:
+    """Ordered values in one of the four types that kernels compare."""
+    if values.dtype.kind in "mM":
+        return values.view(np.int64)
+    if values.dtype.kind == "f" or values.itemsize == 8:
+        return values
+    return values.astype(np.int64)
+
+
+def frozen(array: Array) -> Array:
+    """A view that cannot be written to."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def tie_ranks(scores: Floats, tolerance: float | Floats = TIE) -> Array:
+    """A rank for each score, from the lowest up. Tied scores share one."""
+    order = np.argsort(scores, kind="stable")
+    ranks = np.zeros(len(scores), np.intp)
+    apart = np.diff(scores[order]) > np.broadcast_to(tolerance, scores.shape)[order[1:]]
+    ranks[order[1:]] = np.cumsum(apart)
+    return ranks

@@ -1,0 +1,55 @@
+"""Blocks of rows that are not yet told apart, and what is left to discern in them."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from discerna._kernels.impurity import block_impurities
+from discerna._kernels.partition import Blocks
+from discerna.table.arrays import Array, Floats
+from discerna.table.states import Coding, Codings, States, code_columns
+
+
+def split(blocks: Blocks, column: States | Coding, keep_pure: bool) -> tuple[Blocks, Array]:
+    """Every block split by one column: (the parts, the block that each came from)."""
+    source = code_columns([column], len(column.codes))
+    return blocks.split(source, np.zeros(len(blocks), np.uint32), keep_pure)
+
+
+def refine(blocks: Blocks, columns: Codings) -> Blocks:
+    """The impure blocks that remain once these columns have discerned what they can."""
+    for column in columns:
+        if len(blocks) and column.cardinality > 1:
+            blocks = split(blocks, column, keep_pure=False)[0]
+    return blocks
+
+
+def impurities(blocks: Blocks, weights: Floats | None, kind: str) -> Floats:
+    """Each block's conflict, or its size times its entropy or Gini."""
+    starts, _, counts = blocks.class_counts(weights)
+    return block_impurities(counts, starts, kind)
+
+
+def conflict(blocks: Blocks, weights: Floats | None) -> float:
+    """The pairs of rows that share a block but not a class."""
+    return float(impurities(blocks, weights, "conflict").sum())
+
+
+def each_against_the_rest(
+    blocks: Blocks, columns: Codings, settle: Callable[[int, Blocks], States | Coding]
+) -> None:
+    """Replace each column in turn by `settle(its index, the blocks that all the others leave)`.
+
+    Halving shares the refinements: k log k of them, mostly on few rows, instead of k².
+    """
+    current = list(columns)
+
+    def visit(blocks: Blocks, low: int, high: int) -> None:
+        middle = (low + high) // 2
+        if high - low == 1:
+            current[low] = settle(low, blocks)
+        elif high > low:
+            visit(refine(blocks, current[middle:high]), low, middle)
+            visit(refine(blocks, current[low:middle]), middle, high)
+
+    visit(blocks, 0, len(current))

@@ -1,0 +1,186 @@
+"""The two kinds of column. Each makes its encodings on demand and keeps them."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from discerna._kernels import order
+from discerna.table.arrays import Array, Mask, code_type, frozen, kernel_numbers
+from discerna.table.lazy import lazy
+from discerna.table.states import States, narrow_states, number_states, recoded
+from discerna.table.values import exact_list, families, floor_in
+
+
+class NominalColumn:
+    """Values without an order. `declared` means that the user asked for that."""
+
+    def __init__(self, name: str, states: States, declared: bool = False) -> None:
+        self.name = name
+        self.states = states
+        self.declared = declared
+
+    def __len__(self) -> int:
+        return len(self.states.codes)
+
+    @lazy
+    def missing(self) -> Mask | None:
+        return self.states.missing()
+
+    def to_numpy(self) -> Array:
+        return self.states.decode(self.states.codes)
+
+    def take(self, rows: Array) -> "NominalColumn":
+        return NominalColumn(self.name, self.states.take(rows), self.declared)
+
+    def owned(self) -> "NominalColumn":
+        """The same column, sharing no memory with the caller's data."""
+        codes, levels = self.states.codes.copy(), self.states.levels.copy()
+        return NominalColumn(
+            self.name, States(codes, levels, self.states.has_missing), self.declared
+        )
+
+
+class OrderedColumn:
+    """Numbers, dates or durations; or, with `categories`, positions in that array.
+
+    `absent` marks the missing rows; without it, NaN and NaT do.
+    A column of bin numbers remembers its `binning`.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        values: Array,
+        absent: Mask | None = None,
+        categories: Array | None = None,
+        binning: Any = None,
+    ) -> None:
+        self.name = name
+        self.values = values
+        self._absent = absent
+        self.categories = categories
+        self.binning = binning
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @lazy
+    def missing(self) -> Mask | None:
+        mask = self._absent
+        if mask is None and self.values.dtype.kind in "fmM":
+            mask = np.isnan(self.values)
+        return mask if mask is not None and mask.any() else None
+
+    @lazy
+    def states(self) -> States:
+        states = number_states(self.values, self.missing)
+        if self.categories is None:
+            return states
+        return States(states.codes, self.categories[states.levels], states.has_missing)
+
+    @lazy
+    def order(self) -> Array:
+        """The known rows by value, with the top bit set on the last row of each value."""
+        missing = None if self.missing is None else self.missing.view(np.uint8)
+        return order.sort_order(kernel_numbers(self.values), missing)
+
+    def to_numpy(self) -> Array:
+        if self.categories is None and (self._absent is None or self.missing is None):
+            return frozen(self.values)
+        return self.states.decode(self.states.codes)
+
+    def take(self, rows: Array) -> "OrderedColumn":
+        absent = None if self._absent is None else self._absent[rows]
+        return OrderedColumn(self.name, self.values[rows], absent, self.categories, self.binning)
+
+    def contiguous(self) -> "OrderedColumn":
+        """A short-lived copy, for several passes over a column of a row-major array."""
+        if self.values.flags.c_contiguous:
+            return self
+        return self.owned(encode=False)
+
+    def owned(self, encode: bool = True) -> "OrderedColumn":
+        """The same column, sharing no memory with the caller's data."""
+        absent = None if self._absent is None else self._absent.copy()
+        column = OrderedColumn(self.name, self.values.copy(), absent, self.categories, self.binning)
+        plain_integers = self.values.dtype.kind in "iu" and absent is None and len(self) > 0
+        if encode and plain_integers and self.categories is None:
+            states = narrow_states(column.values)
+            if states is not None:
+                column.states = states
+        return column
+
+    def at_most(self, bound: Any, strict: bool = False) -> Mask:
+        """Which values are at most `bound` (below it, if strict). Missing rows are undefined."""
+        limit = floor_in(self.values.dtype, bound, strict)
+        return np.zeros(len(self), bool) if limit is None else self.values <= limit
+
+    def bins(self, cuts: Array) -> Array:
+        """How many of the sorted cuts lie below each value; `len(cuts) + 1` where it is missing."""
+        below_all = 0
+        if cuts.dtype != self.values.dtype:
+            limits = [floor_in(self.values.dtype, cut) for cut in cuts]
+            below_all = sum(limit is None for limit in limits)
+            cuts = np.array(limits[below_all:], self.values.dtype)
+        # Room for a sign, so that the codes can be viewed as bin numbers with -1 for missing.
+        bins = np.empty(len(self), code_type(2 * (below_all + len(cuts) + 2)))
+        order.assign_bins(kernel_numbers(self.values), kernel_numbers(cuts), bins)
+        if below_all:
+            bins += below_all
+        if self.missing is not None:
+            bins[self.missing] = below_all + len(cuts) + 1
+        return bins
+
+    def extremes(self, bins: Array, count: int) -> tuple[Array, Array]:
+        """The lowest and highest value in each of `count` bins. Empty bins are undefined."""
+        numbers = kernel_numbers(self.values)
+        if numbers.dtype.kind == "f":
+            least, most = -np.inf, np.inf
+        else:
+            least, most = np.iinfo(numbers.dtype).min, np.iinfo(numbers.dtype).max
+        lows, highs = (np.full(count + 1, start, numbers.dtype) for start in (most, least))
+        order.bin_extremes(numbers, bins, lows, highs)
+        return lows[:count].astype(self.values.dtype), highs[:count].astype(self.values.dtype)
+
+
+Column: TypeAlias = NominalColumn | OrderedColumn
+
+
+def _check_comparable(name: str, found: set[str], expected: set[str]) -> None:
+    if found and expected and not found & expected:
+        raise TypeError(
+            f"column {name!r} holds {' and '.join(sorted(found))}, but the model compares it with "
+            f"{' and '.join(sorted(expected))}; convert the column to the type it was trained on"
+        )
+
+
+def locate(column: Column, levels: Array | Iterable[Any]) -> Array:
+    """Each row's place among `levels`: their count if missing, and one more if not among them."""
+    states = column.states
+    _check_comparable(column.name, families(states.levels), families(levels))
+    known = exact_list(levels)
+    places = {value: place for place, value in enumerate(known)}
+    new_codes = [places.get(value, len(known) + 1) for value in exact_list(states.levels)]
+    return recoded(states.codes, np.array([*new_codes, len(known)]), len(known) + 2)
+
+
+def comparable(column: Column, bounds: Array | Iterable[Any], categories: Any) -> OrderedColumn:
+    """The column on the scale of a model's bounds. An unknown category counts as missing."""
+    if categories is not None:
+        places = locate(column, categories)
+        return OrderedColumn(column.name, places, places >= len(categories))
+    if isinstance(column, OrderedColumn) and column.categories is None:
+        found, expected = families(column.values), families(bounds)
+        if found == expected or not expected:
+            return column
+    states = column.states
+    if not len(states.levels):
+        placeholder = np.zeros(len(column), np.asarray(list(bounds) or [0]).dtype)
+        return OrderedColumn(column.name, placeholder, np.ones(len(column), bool))
+    found = families(states.levels)
+    _check_comparable(column.name, found - families(bounds) or found, families(bounds))
+    if states.levels.dtype == object:
+        raise TypeError(f"column {column.name!r} holds text, which has no order to cut")
+    levels = states.levels.view(np.uint8) if states.levels.dtype == bool else states.levels
+    return OrderedColumn(column.name, levels.take(states.codes, mode="clip"), states.missing())

@@ -1,0 +1,66 @@
+"""Counting the joint states of columns: in a dense array where that is small, else by hashing."""
+
+import math
+
+import numpy as np
+
+from discerna._kernels import histogram
+from discerna.table.arrays import Array, Floats
+from discerna.table.states import Coding, Codings, States, code_columns, number_states
+
+_ALWAYS_DENSE = 1 << 12
+
+
+def dense_counts(columns: Codings, rows: int, weights: Floats | None) -> Floats:
+    """The weight of every joint state, seen or not, with an axis for each column."""
+    counts = histogram.dense_counts(code_columns(columns, rows), weights)
+    return counts.reshape([column.cardinality for column in columns])
+
+
+def joint_states(columns: Codings, rows: int) -> States:
+    """Several columns as one, whose codes follow the sorted order of the joint states."""
+    if len(columns) == 1 and isinstance(columns[0], States):
+        return columns[0]
+    group: list[States | Coding] = []
+    cells = 1
+    for column in columns:
+        if cells * column.cardinality >= 1 << 63:
+            group = [joint_states(group, rows)]
+            cells = group[0].cardinality
+        group.append(column)
+        cells *= column.cardinality
+    return number_states(histogram.joint_keys(code_columns(group, rows)), None)
+
+
+def example_rows(joint: States) -> Array:
+    """For each state, a row that has it."""
+    rows = np.empty(joint.cardinality, np.intp)
+    rows[joint.codes] = np.arange(len(joint.codes))
+    return rows
+
+
+def _fits_densely(columns: Codings, rows: int) -> bool:
+    return math.prod(column.cardinality for column in columns) <= max(_ALWAYS_DENSE, rows)
+
+
+def seen_counts(columns: Codings, rows: int, weights: Floats | None) -> Floats:
+    """The weights of the joint states that occur, in sorted order."""
+    if not _fits_densely(columns, rows):
+        columns = [joint_states(columns, rows)]
+    counts = histogram.dense_counts(code_columns(columns, rows), weights)
+    return counts[counts > 0]
+
+
+def seen_states(columns: Codings, rows: int, weights: Floats | None) -> tuple[list[Array], Floats]:
+    """The joint states that occur, as codes by column, and their weights, in sorted order."""
+    if not _fits_densely(columns, rows):
+        joint = joint_states(columns, rows)
+        examples = example_rows(joint)
+        return [column.codes[examples] for column in columns], seen_counts([joint], rows, weights)
+    counts = histogram.dense_counts(code_columns(columns, rows), weights)
+    cells = rest = np.flatnonzero(counts)
+    codes = []
+    for column in reversed(columns):
+        rest, digit = np.divmod(rest, max(column.cardinality, 1))
+        codes.append(digit.astype(column.codes.dtype))
+    return codes[::-1], counts[cells]

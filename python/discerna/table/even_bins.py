@@ -1,0 +1,65 @@
+"""Bins of equal width or equal count."""
+
+import numpy as np
+
+from discerna.table.arrays import ROW_BITS, Array, Floats, kernel_numbers
+from discerna.table.columns import OrderedColumn
+
+
+def known_values(column: OrderedColumn) -> Array:
+    return column.values if column.missing is None else column.values[~column.missing]
+
+
+def width_edges(column: OrderedColumn, bins: int) -> Array:
+    """The inner edges of equal widths between the finite extremes, in the column's own type.
+
+    An edge of a whole-numbered type is rounded down, which keeps every value on its side.
+    """
+    values = known_values(column)
+    dtype, numbers = values.dtype, kernel_numbers(values)
+    if not len(values):
+        return values
+    low, high = numbers.min().item(), numbers.max().item()
+    if dtype.kind != "f":
+        edges = [low + (high - low) * step // bins for step in range(1, bins)]
+        return np.array(edges, numbers.dtype).astype(dtype)
+    if np.isinf(low) or np.isinf(high):
+        finite = values[np.isfinite(values)]
+        low, high = (finite.min().item(), finite.max().item()) if len(finite) else (0.0, 0.0)
+    shares = np.arange(1, bins) / bins
+    if high - low < np.inf:
+        return np.array(np.minimum(low + (high - low) * shares, high), dtype)
+    return np.sort(low * (1 - shares) + high * shares).astype(dtype)
+
+
+def sorted_known(column: OrderedColumn, weights: Floats | None) -> tuple[Array, Floats | None]:
+    """The known values in order and, if weighted, the weight before each and after the last."""
+    if weights is None:
+        values = known_values(column).copy()
+        (values.view(np.int64) if values.dtype.kind in "mM" else values).sort()
+        return values, None
+    rows = column.order & ROW_BITS
+    return column.values[rows], np.append(0.0, np.cumsum(weights[rows]))
+
+
+def quantile_places(values: Array, before: Floats | None, bins: int) -> Array:
+    """Where to part sorted values: at the change of value nearest to each equal share."""
+    if not len(values):
+        return np.empty(0, np.intp)
+    total = len(values) if before is None else before[-1]
+    shares = np.arange(1, bins) * total / bins
+    if before is None:
+        inside = np.ceil(shares).astype(np.intp) - 1
+    else:
+        inside = np.searchsorted(before, shares) - 1
+    starts, stops = (np.searchsorted(values, values[inside], side) for side in ("left", "right"))
+    below, above = (starts, stops) if before is None else (before[starts], before[stops])
+    nearer_start = shares - below <= above - shares + 1e-12 * total
+    places = np.where((nearer_start & (starts > 0)) | (stops == len(values)), starts, stops)
+    return np.unique(places[places > 0])
+
+
+def quantile_edges(column: OrderedColumn, bins: int, weights: Floats | None) -> Array:
+    """The highest value of each bin but the last, for bins of counts as equal as ties allow."""
+    values, before = sorted_known(column, weights)
+    return values.take(quantile_places(values, before, bins) - 1)

@@ -1,0 +1,55 @@
+"""Where a cut goes between two neighbouring values."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from discerna.table.arrays import Array
+from discerna.table.columns import OrderedColumn
+from discerna.table.states import exact_as_floats
+from discerna.table.values import NANOSECONDS, unit_length
+
+_POWERS_OF_TEN = [10**exponent for exponent in range(19, -1, -1)]
+
+
+def cuts_between(column: OrderedColumn, lows: Array, highs: Array) -> Array:
+    """For each pair, the shortest decimal within 1% of the gap from the midpoint, or else the low.
+
+    Integers get the cuts that the same numbers would get as floats, since one missing value turns
+    them into floats in some containers. Integers too large for that, and times, keep their type;
+    the shortest time is the one in the longest unit.
+    """
+    kind, dtype = lows.dtype.kind, lows.dtype
+    if column.categories is not None:
+        return lows.astype(np.int64)
+    if kind in "mM":
+        own = unit_length(dtype)
+        steps = [length // own for length in NANOSECONDS.values() if length >= own]
+        pairs = zip(lows.view(np.int64).tolist(), highs.view(np.int64).tolist(), strict=True)
+        return np.array([_round_whole(*pair, steps) for pair in pairs], np.int64).view(dtype)
+    pairs = zip(lows.tolist(), highs.tolist(), strict=True)
+    if kind in "iu" and not (exact_as_floats(lows) and exact_as_floats(highs)):
+        return np.array([_round_whole(*pair, _POWERS_OF_TEN) for pair in pairs], dtype)
+    cuts = np.array([_round_real(*pair) for pair in pairs], dtype if kind == "f" else np.float64)
+    return np.where((lows <= cuts) & (cuts < highs), cuts, lows).astype(
+        cuts.dtype
+    ) + cuts.dtype.type(0)
+
+
+def _round_real(low: float, high: float) -> float:
+    middle, slack = low / 2 + high / 2, high / 100 - low / 100
+    if not 0 < slack < math.inf:
+        return low
+    # At most one multiple of this power of ten is near enough; of the next power down, one is.
+    digits = -math.ceil(math.log10(2 * slack))
+    cut = round(middle, digits)
+    return cut if abs(cut - middle) <= slack else round(middle, digits + 1)
+
+
+def _round_whole(low: int, high: int, steps: Iterable[int]) -> int:
+    for step in steps:
+        cut = (low + high + step - 1) // (2 * step) * step
+        if 50 * abs(2 * cut - low - high) <= high - low:
+            return cut
+    return low

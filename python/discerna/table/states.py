@@ -1,0 +1,138 @@
+"""A column as states: its sorted distinct values, and a narrow code for each row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from discerna._kernels import encode
+from discerna._kernels.common import CodeColumns
+from discerna.table.arrays import Array, Mask, code_type
+
+_NARROW_SPAN = 1 << 16
+
+
+class Coding(NamedTuple):
+    """A code below `cardinality` for each row."""
+
+    codes: Array
+    cardinality: int
+
+
+@dataclass(frozen=True, eq=False)
+class States:
+    """Row i holds `levels[codes[i]]`, and a missing value has the code after the last level.
+
+    Every code occurs.
+    """
+
+    codes: Array
+    levels: Array
+    has_missing: bool = False
+
+    @property
+    def cardinality(self) -> int:
+        return len(self.levels) + self.has_missing
+
+    def missing(self) -> Mask | None:
+        return self.codes == len(self.levels) if self.has_missing else None
+
+    def take(self, rows: Array) -> "States":
+        return compacted(self.codes[rows], self.levels, self.has_missing)
+
+    def decode(self, codes: Array) -> Array:
+        """The values of some codes. Missing is NaN, NaT or None, as the type allows."""
+        return with_missing(self.levels, self.has_missing)[codes]
+
+
+Codings: TypeAlias = Sequence[States | Coding]
+
+
+def with_missing(levels: Array, has_missing: bool = True) -> Array:
+    """The levels, then the missing marker, in a type that holds them all exactly."""
+    if not has_missing:
+        return levels
+    if levels.dtype.kind in "mM":
+        return np.append(levels, np.array(["NaT"], levels.dtype))
+    if levels.dtype.kind == "f":
+        return np.append(levels, np.array([np.nan], levels.dtype))
+    if levels.dtype.kind in "iu" and exact_as_floats(levels):
+        return np.append(levels, np.nan)
+    return np.append(levels.astype(object), np.array([None]))
+
+
+def exact_as_floats(integers: Array) -> bool:
+    """Whether a double holds these integers and the halves between them."""
+    return not len(integers) or max(-int(integers.min()), int(integers.max())) < 1 << 52
+
+
+def recoded(codes: Array, new_codes: Array, cardinality: int) -> Array:
+    """`new_codes[codes]`, in the narrowest type."""
+    out = np.empty(len(codes), code_type(cardinality))
+    encode.recode(codes, new_codes.astype(np.uint32, copy=False), out)
+    return out
+
+
+def compacted(codes: Array, levels: Array, has_missing: bool) -> States:
+    """States from codes of which some may not occur."""
+    seen = encode.codes_seen(codes, len(levels) + has_missing)
+    cardinality = int(np.count_nonzero(seen))
+    if cardinality == len(seen):
+        return States(codes, levels, has_missing)
+    codes = recoded(codes, np.cumsum(seen) - 1, cardinality)
+    return States(codes, levels[seen[: len(levels)]], has_missing and bool(seen[-1]))
+
+
+def sorted_states(codes: Array, distinct: Array, missing: Mask | None = None) -> States:
+    """States from codes that index `distinct`, which is in any order."""
+    known = np.arange(len(distinct)) if missing is None else np.flatnonzero(~missing)
+    order = known[np.argsort(distinct[known])]
+    new_codes = np.full(len(distinct), len(order))
+    new_codes[order] = np.arange(len(order))
+    has_missing = len(order) < len(distinct)
+    return States(recoded(codes, new_codes, len(order) + has_missing), distinct[order], has_missing)
+
+
+def number_states(values: Array, missing: Mask | None) -> States:
+    """States of numbers or dates. What `values` holds in missing rows is ignored."""
+    if missing is not None:
+        known = number_states(values[~missing], None)
+        codes = np.full(len(values), known.cardinality, code_type(known.cardinality + 1))
+        codes[~missing] = known.codes
+        return States(codes, known.levels, True)
+    if not len(values):
+        return States(np.empty(0, np.uint8), values)
+    values = np.ascontiguousarray(values)
+    return narrow_states(values) or _hashed_states(values)
+
+
+def narrow_states(values: Array) -> States | None:
+    """States of contiguous whole numbers that lie close together, found without hashing."""
+    numbers = values.view(np.int64) if values.dtype.kind in "mM" else values
+    low, high = numbers.min(), numbers.max()
+    if not high.item() - low.item() < _NARROW_SPAN:
+        return None
+    if numbers.dtype.kind == "f" and not np.array_equal(numbers, np.floor(numbers)):
+        return None
+    span = int(high) - int(low) + 1
+    if low == 0 and numbers.dtype.kind != "f" and numbers.itemsize == code_type(span).itemsize:
+        codes = numbers.view(code_type(span))
+    else:
+        codes = np.empty(len(values), code_type(span))
+        np.subtract(numbers, low, out=codes, casting="unsafe")
+    levels = np.arange(span).astype(numbers.dtype) + low
+    return compacted(codes, levels.view(values.dtype), False)
+
+
+def _hashed_states(values: Array) -> States:
+    if values.dtype.kind == "f":
+        values = values + values.dtype.type(0)  # -0.0 and 0.0 are one state
+    words = values.view(f"u{values.itemsize}") if values.itemsize >= 4 else values.astype("u4")
+    codes, first_rows = encode.factorize_words(words[:, None])
+    return sorted_states(codes, values[first_rows])
+
+
+def code_columns(columns: Codings, rows: int) -> CodeColumns:
+    """These columns as kernels take them."""
+    return CodeColumns([c.codes for c in columns], [c.cardinality for c in columns], rows)

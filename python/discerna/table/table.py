@@ -1,0 +1,247 @@
+"""The table that every method works on."""
+
+import difflib
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from discerna.table.arrays import Array, Floats, frozen
+from discerna.table.columns import Column, NominalColumn, OrderedColumn
+from discerna.table.lazy import lazy
+from discerna.table.sources import Loader, length, read_column, read_columns
+from discerna.table.states import exact_as_floats
+from discerna.table.values import plain_list
+from discerna.table.weights import checked_weights, on_grid
+
+MOST_ROWS = 1 << 30
+
+Kept = TypeVar("Kept")
+
+
+class Table:
+    """A table, checked and encoded once, for use in any number of calls.
+
+    Parameters
+    ----------
+    data : a pandas, polars or Arrow table, a dict of columns, a 2-D array or a Table
+        It is copied, so later changes to it do not reach the table.
+    nominal : column names
+        Columns of numbers or dates to treat as unordered labels.
+    weights : one number per row, or the name of a column that holds them
+        A whole weight counts as that many rows.
+
+    >>> table = Table({"size": [1.5, 2.0, None], "zip": [10115, 80331, 10115]}, nominal=["zip"])
+    >>> table
+    Table of 3 rows: size (number), zip (nominal)
+    >>> table["size"]
+    array([1.5, 2. , nan])
+    """
+
+    _columns: dict[str, Column | Loader]
+    _rows: int
+    _weights: Floats | None
+    _kept: dict[str, tuple[Hashable, Any]]
+
+    def __init__(self, data: Any, *, nominal: Any = None, weights: Any = None) -> None:
+        source = as_table(data)
+        names, row_weights = source.columns, source._weights
+        if weights is not None and length(weights) is None:
+            row_weights = checked_weights(source.column(weights), len(source))
+            names = tuple(name for name in names if name != str(weights))
+        elif weights is not None:
+            row_weights = checked_weights(read_column("weights", weights), len(source))
+        declared = set(source.names(nominal)) if nominal is not None else set()
+        columns: dict[str, Column | Loader] = {}
+        for name in names:
+            column = source.column(name)
+            if name in declared:
+                column = NominalColumn(name, column.states, declared=True)
+            columns[name] = column if source is data else column.owned()
+        self._set(columns, len(source), row_weights)
+
+    def _set(self, columns: dict[str, Column | Loader], rows: int, weights: Floats | None) -> None:
+        if rows > MOST_ROWS:
+            raise ValueError(f"a table holds at most {MOST_ROWS:,} rows, not {rows:,}")
+        self._columns, self._rows, self._weights, self._kept = columns, rows, weights, {}
+
+    @classmethod
+    def assemble(
+        cls, columns: Iterable[tuple[str, Column | Loader]], rows: int, weights: Floats | None
+    ) -> "Table":
+        """A table of columns that are already checked. Nothing is copied."""
+        table = cls.__new__(cls)
+        table._set(dict(columns), rows, weights)
+        return table
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(self._columns)
+
+    @property
+    def weights(self) -> Floats | None:
+        """The row weights as they were given, if any."""
+        return None if self._weights is None else frozen(self._weights)
+
+    def __len__(self) -> int:
+        return self._rows
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __contains__(self, name: object) -> bool:
+        return str(name) in self._columns
+
+    def __getitem__(self, name: str) -> Array:
+        """A column's values. Missing is NaN, NaT or None."""
+        return self.column(name).to_numpy()
+
+    def __repr__(self) -> str:
+        shown = [f"{name} ({_kind(self.column(name))})" for name in self.columns[:12]]
+        if len(self._columns) > len(shown):
+            shown.append(f"and {len(self._columns) - len(shown):,} more columns")
+        weighted = "" if self._weights is None else "weighted "
+        return f"Table of {self._rows:,} {weighted}rows: {', '.join(shown)}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        columns = [(name, self.column(name)) for name in self]
+        return Table.assemble, (columns, self._rows, self._weights)
+
+    def to_numpy(self) -> Array:
+        """The values as a 2-D array; of objects, unless one number type holds all columns."""
+        return stacked([self[name] for name in self], self._rows)
+
+    def to_pandas(self) -> Any:
+        import pandas as pd
+
+        def series(column: Column) -> Any:
+            if isinstance(column, OrderedColumn) and column.categories is not None:
+                return pd.Categorical(column.to_numpy(), column.categories, ordered=True)
+            return column.to_numpy()
+
+        return pd.DataFrame({name: series(self.column(name)) for name in self})
+
+    def column(self, name: Any) -> Column:
+        """A column in its encoded form."""
+        column = self._columns.get(str(name))
+        if column is None:
+            raise UnknownColumnError(str(name), self.columns)
+        if callable(column):
+            column = self._columns[str(name)] = column()
+        return column
+
+    def names(self, names: Any) -> list[str]:
+        """One name or several, checked, each once."""
+        several = isinstance(names, Iterable) and not isinstance(names, str | bytes)
+        listed = list(dict.fromkeys(map(str, names if several else [names])))
+        for name in listed:
+            if name not in self._columns:
+                raise UnknownColumnError(name, self.columns)
+        return listed
+
+    def replacing(self, columns: Iterable[Column]) -> "Table":
+        """This table with some columns swapped for others of the same name."""
+        new = {column.name: column for column in columns}
+        return Table.assemble(
+            ((name, new[name] if name in new else self.column(name).owned()) for name in self),
+            self._rows,
+            self._weights,
+        )
+
+    def take(self, rows: Array) -> "Table":
+        """The rows with these numbers."""
+        loaders = ((n, partial(lambda name: self.column(name).take(rows), n)) for n in self)
+        return Table.assemble(
+            loaders, len(rows), None if self._weights is None else self._weights[rows]
+        )
+
+    @lazy
+    def counted_rows(self) -> Array | None:
+        """The rows that count, if a weight of 0 leaves some out."""
+        if self._weights is None or self._weights.all():
+            return None
+        return np.flatnonzero(self._weights)
+
+    def counted(self) -> "Table":
+        """The table without its rows of weight 0."""
+        rows = self.counted_rows
+        return self if rows is None else self.keep("counted", None, lambda: self.take(rows))
+
+    @lazy
+    def exact_weights(self) -> Floats | None:
+        """The weights that kernels add up; None if every row counts once."""
+        if self._weights is None or (self._weights == 1).all():
+            return None
+        return on_grid(self._weights)
+
+    @lazy
+    def total(self) -> float:
+        return float(self._rows if self.exact_weights is None else self.exact_weights.sum())
+
+    @lazy
+    def counts_whole_rows(self) -> bool:
+        weights = self.exact_weights
+        return weights is None or (
+            self.total < 2**53 and bool((weights == np.floor(weights)).all())
+        )
+
+    def keep(self, slot: str, key: Hashable, make: Callable[[], Kept]) -> Kept:
+        """Make something derived from this table, unless the slot holds it already."""
+        held = self._kept.get(slot)
+        if held is None or held[0] != key:
+            held = self._kept[slot] = key, make()
+        result: Kept = held[1]
+        return result
+
+
+class UnknownColumnError(KeyError, ValueError):
+    """A name that is no column of the table."""
+
+    def __init__(self, name: str, columns: tuple[str, ...]) -> None:
+        super().__init__(name, columns)
+
+    def __str__(self) -> str:
+        name, columns = self.args
+        folded = {column.casefold(): column for column in columns}
+        nearest = difflib.get_close_matches(name.casefold(), folded, n=1)
+        if nearest:
+            return f"there is no column {name!r}; did you mean {folded[nearest[0]]!r}?"
+        listed = ", ".join(map(repr, columns[:10])) + (", ..." if len(columns) > 10 else "")
+        return f"there is no column {name!r}; the columns are {listed or 'none'}"
+
+
+def as_table(data: Any) -> Table:
+    """The data as a table for one call: borrowed, and converted only as far as it is used."""
+    if isinstance(data, Table):
+        return data
+    if hasattr(type(data), "to_table") and type(data).__module__.startswith("discerna."):
+        table: Table = data.to_table()
+        return table
+    rows, loaders = read_columns(data)
+    return Table.assemble(loaders.items(), rows, None)
+
+
+def stacked(arrays: list[Array], rows: int) -> Array:
+    """Columns side by side, with no value changed."""
+    if not arrays:
+        return np.empty((rows, 0))
+    if len({array.dtype for array in arrays}) == 1:
+        return np.column_stack(arrays)
+    if all(array.dtype.kind in "iuf" for array in arrays):
+        matrix = np.column_stack(arrays)
+        if matrix.dtype.kind != "f" or all(
+            a.dtype.kind == "f" or exact_as_floats(a) for a in arrays
+        ):
+            return matrix
+    return np.column_stack([np.fromiter(plain_list(array), object, rows) for array in arrays])
+
+
+def _kind(column: Column) -> str:
+    if isinstance(column, NominalColumn):
+        return "nominal"
+    if column.categories is not None:
+        return "ordered"
+    if column.binning is not None:
+        return "bins"
+    return {"M": "date", "m": "duration"}.get(column.values.dtype.kind, "number")

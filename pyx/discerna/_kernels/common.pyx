@@ -1,0 +1,71 @@
+"""What every kernel shares: scratch memory and columns of codes."""
+
+from libc.stdlib cimport free, malloc, qsort
+from libc.string cimport memset
+
+cdef enum:
+    CACHE_LINE = 64
+
+
+cdef class Arena:
+    """Cache-aligned scratch memory that lives as long as this object."""
+
+    cdef void* empty(self, Py_ssize_t count, size_t size) except NULL nogil:
+        cdef char* block = NULL
+        if count >= 0 and <size_t>count < (<size_t>-1 >> 1) // size:
+            block = <char*>malloc(count * size + 2 * CACHE_LINE)
+        if block == NULL:
+            with gil:
+                raise MemoryError(f"cannot allocate {count} items of {size} bytes")
+        (<void**>block)[0] = self.newest
+        self.newest = block
+        block += sizeof(void*)
+        return block + (CACHE_LINE - <size_t>block % CACHE_LINE)
+
+    cdef void* zeros(self, Py_ssize_t count, size_t size) except NULL nogil:
+        return memset(self.empty(count, size), 0, count * size)
+
+    def __dealloc__(self):
+        cdef void* block
+        while self.newest != NULL:
+            block = self.newest
+            self.newest = (<void**>block)[0]
+            free(block)
+
+
+cdef class CodeColumns:
+    """Columns of codes, each in its own width. Every code is below its column's cardinality."""
+
+    def __cinit__(self, arrays, cardinalities, Py_ssize_t rows):
+        cdef const uint8_t[::1] raw
+        cdef Py_ssize_t j
+        self.arrays = list(arrays)
+        self.count = len(self.arrays)
+        self.rows = rows
+        self.arena = Arena()
+        self.columns = <Codes*>self.arena.zeros(self.count, sizeof(Codes))
+        for j, array in enumerate(self.arrays):
+            if len(array) != rows:
+                raise ValueError(f"a column has {len(array)} codes for {rows} rows")
+            raw = array.view("u1")
+            self.columns[j] = Codes(&raw[0], array.itemsize, cardinalities[j])
+
+
+cdef int compare_words(const void* a, const void* b) noexcept nogil:
+    cdef uint64_t left = (<const uint64_t*>a)[0], right = (<const uint64_t*>b)[0]
+    return (left > right) - (left < right)
+
+
+cdef void sort_words(uint64_t* words, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i, j
+    cdef uint64_t word
+    if count > 24:
+        qsort(words, count, sizeof(uint64_t), compare_words)
+        return
+    for i in range(1, count):
+        word = words[i]
+        j = i
+        while j > 0 and words[j - 1] > word:
+            words[j] = words[j - 1]
+            j -= 1
+        words[j] = word

@@ -1,0 +1,169 @@
+"""From raw values to narrow codes."""
+
+from cpython.dict cimport PyDict_GetItemWithError
+from cpython.object cimport PyObject
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from discerna._kernels.common cimport Arena, CodeColumns, Codes, code_at, code_t
+
+import numpy as np
+
+ctypedef fused word_t:
+    uint32_t
+    uint64_t
+
+ctypedef fused item_t:
+    uint8_t
+    uint16_t
+    uint32_t
+    uint64_t
+
+cdef struct Slot:
+    uint64_t hash
+    uint32_t number  # code + 1, or 0 while the slot is free
+
+
+def codes_seen(const code_t[::1] codes, Py_ssize_t cardinality):
+    """Which codes occur. Most columns show them all early, which ends the pass."""
+    result = np.zeros(cardinality, np.uint8)
+    cdef uint8_t[::1] seen = result
+    cdef Py_ssize_t i, start = 0, stop, unseen = 0
+    with nogil:
+        while start < codes.shape[0] and unseen < cardinality:
+            stop = min(2 * start + 256, codes.shape[0])
+            for i in range(start, stop):
+                seen[codes[i]] = 1
+            while unseen < cardinality and seen[unseen]:
+                unseen += 1
+            start = stop
+    return result.view(bool)
+
+
+def recode(const code_t[::1] codes, const uint32_t[::1] new_codes, item_t[::1] out):
+    """out[i] = new_codes[codes[i]]"""
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(codes.shape[0]):
+            out[i] = <item_t>new_codes[codes[i]]
+
+
+cdef inline uint64_t mix(uint64_t x) noexcept nogil:
+    """A bijection, so one-word keys are equal when their hashes are."""
+    x = (x ^ (x >> 32)) * 0x9e3779b97f4a7c15ULL
+    return (x ^ (x >> 29)) * 0xbf58476d1ce4e5b9ULL
+
+
+cdef Slot* grown(Arena arena, const Slot* slots, int bits) except NULL nogil:
+    cdef size_t i, at, size = <size_t>1 << bits
+    cdef Slot* larger = <Slot*>arena.zeros(4 * size, sizeof(Slot))
+    for i in range(size):
+        if slots[i].number:
+            at = slots[i].hash >> (62 - bits)
+            while larger[at].number:
+                at = (at + 1) & (4 * size - 1)
+            larger[at] = slots[i]
+    return larger
+
+
+cdef inline bint same_key(const word_t* a, const word_t* b, Py_ssize_t width) noexcept nogil:
+    cdef Py_ssize_t w
+    cdef word_t difference = 0
+    for w in range(width):
+        difference |= a[w] ^ b[w]
+    return difference == 0
+
+
+def factorize_words(const word_t[:, ::1] keys):
+    """Number the distinct rows of `keys` by first appearance: (codes, first row of each)."""
+    cdef Py_ssize_t rows = keys.shape[0], width = keys.shape[1], row, w
+    code_array, first_array = np.empty(rows, np.uint32), np.empty(rows, np.uint32)
+    cdef uint32_t[::1] codes = code_array, first = first_array
+    cdef Arena arena = Arena()
+    cdef int bits = 10
+    cdef Slot* slots = <Slot*>arena.zeros(1 << bits, sizeof(Slot))
+    cdef uint64_t hashes[256]
+    cdef uint64_t hash_
+    cdef size_t at, distinct = 0
+    cdef Py_ssize_t start, stop = 0
+    with nogil:
+        while stop < rows:
+            start, stop = stop, min(stop + 256, rows)
+            if 2 * (distinct + 256) > <size_t>1 << bits:
+                slots = grown(arena, slots, bits)
+                bits += 2
+            # Hashing ahead of probing lets the cache misses of several rows overlap.
+            for row in range(start, stop):
+                hash_ = 0
+                for w in range(width):
+                    hash_ = hash_ * 0x100000001b3ULL + keys[row, w]
+                hashes[row - start] = mix(hash_)
+            for row in range(start, stop):
+                hash_ = hashes[row - start]
+                at = hash_ >> (64 - bits)
+                while slots[at].number and not (slots[at].hash == hash_ and (
+                    width == 1 or same_key(&keys[row, 0], &keys[first[slots[at].number - 1], 0],
+                                           width)
+                )):
+                    at = (at + 1) & ((<size_t>1 << bits) - 1)
+                if not slots[at].number:
+                    first[distinct] = row
+                    distinct += 1
+                    slots[at] = Slot(hash_, distinct)
+                codes[row] = slots[at].number - 1
+    return code_array, first_array[:distinct]
+
+
+def factorize_objects(list values):
+    """Number distinct Python objects by first appearance: (codes, the objects)."""
+    result = np.empty(len(values), np.uint32)
+    cdef uint32_t[::1] codes = result
+    cdef dict numbers = {}
+    cdef PyObject* found
+    cdef Py_ssize_t row
+    for row in range(codes.shape[0]):
+        value = values[row]
+        found = PyDict_GetItemWithError(numbers, value)
+        if found == NULL:
+            codes[row] = numbers[value] = len(numbers)
+        else:
+            codes[row] = <object>found
+    return result, list(numbers)
+
+
+def transpose(const item_t[:, ::1] matrix, item_t[:, ::1] out):
+    """out = matrix.T, a strip of rows at a time so that the strip stays in cache."""
+    cdef Py_ssize_t rows = matrix.shape[0], width = matrix.shape[1], start, stop = 0, j, i
+    cdef const item_t* source
+    cdef item_t* target
+    cdef uint64_t word
+    cdef int byte
+    with nogil:
+        while stop < rows:
+            start, stop = stop, min(stop + 256, rows)
+            for j in range(width):
+                source, target = &matrix[0, j], &out[j, 0]
+                if item_t is uint8_t and stop - start == 256:
+                    # Eight loads feed one store: stores are the scarcer resource.
+                    for i in range(32):
+                        word = 0
+                        for byte in range(8):
+                            word |= <uint64_t>source[(start + 8 * i + byte) * width] << 8 * byte
+                        memcpy(target + start + 8 * i, &word, 8)
+                else:
+                    for i in range(start, stop):
+                        target[i] = source[i * width]
+
+
+def interleave(CodeColumns source, code_t[:, ::1] out):
+    """Lay columns out row by row."""
+    cdef Py_ssize_t start, stop = 0, j, i, width = source.count
+    cdef Codes column
+    cdef code_t* target
+    with nogil:
+        while stop < source.rows:
+            start, stop = stop, min(stop + 128, source.rows)
+            for j in range(width):
+                column, target = source.columns[j], &out[0, j]
+                for i in range(start, stop):
+                    target[i * width] = <code_t>code_at(&column, i)

@@ -1,0 +1,69 @@
+"""Entropy, Gini and conflict of blocks of counts."""
+
+from libc.math cimport fabs, frexp, ldexp
+
+import numpy as np
+
+cdef double NLOGN[TABLE_SIZE]
+
+
+cdef void fill_table() noexcept:
+    cdef Py_ssize_t n
+    for n in range(1, TABLE_SIZE):
+        NLOGN[n] = n * log(n)
+
+
+fill_table()
+
+KINDS = {"entropy": ENTROPY, "gini": GINI, "conflict": CONFLICT}
+
+
+cdef Logs logs_for(double total) noexcept nogil:
+    """The finest scale at which the terms of any histogram of this total fit in 63 bits."""
+    cdef int exponent = 0
+    if total > 0:
+        # No count is below 2^-53 of the total, and ln 2^53 < 37.
+        frexp(total * (fabs(log(total)) + 37), &exponent)
+    return Logs(&NLOGN[0], ldexp(1.0, 62 - exponent))
+
+
+def block_impurities(const double[::1] counts, const uint32_t[::1] starts, kind):
+    """Size times entropy, size times Gini, or conflict, of each counts[starts[b]:starts[b + 1]]."""
+    result = np.empty(starts.shape[0] - 1)
+    cdef double[::1] out = result
+    cdef Impurity impurity = KINDS[kind]
+    cdef Py_ssize_t block, i
+    cdef double total, pairs, squares
+    cdef int64_t terms
+    cdef Logs logs
+    with nogil:
+        for block in range(out.shape[0]):
+            total = pairs = squares = 0
+            for i in range(starts[block], starts[block + 1]):
+                pairs += total * counts[i]
+                total += counts[i]
+                squares += counts[i] * counts[i]
+            if impurity == CONFLICT or pairs == 0:
+                out[block] = pairs
+            elif impurity == GINI:
+                out[block] = square_impurity(GINI, total, squares)
+            else:
+                logs = logs_for(total)
+                terms = nlogn(logs, total)
+                for i in range(starts[block], starts[block + 1]):
+                    terms -= nlogn(logs, counts[i])
+                out[block] = nats(logs, terms)
+    return result
+
+
+def entropy_between(const double[::1] coarse, const double[::1] fine, double total):
+    """H(fine) - H(coarse) in nats, for a histogram and a reduction of it."""
+    cdef Logs logs = logs_for(total)
+    cdef int64_t terms = 0
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(coarse.shape[0]):
+            terms += nlogn(logs, coarse[i])
+        for i in range(fine.shape[0]):
+            terms -= nlogn(logs, fine[i])
+    return nats(logs, terms) / total

@@ -1,0 +1,100 @@
+"""Sort orders and bins of ordered columns."""
+
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from discerna._kernels.common cimport LAST_SHIFT, code_t, number_t, sort_words
+
+import numpy as np
+
+cdef uint64_t SIGN = 1ULL << 63
+
+
+cdef inline uint64_t sort_key(number_t value) noexcept nogil:
+    """An unsigned number that sorts as the value does."""
+    cdef uint64_t bits
+    cdef double wide
+    if number_t is uint64_t:
+        return value
+    elif number_t is int64_t:
+        return <uint64_t>value ^ SIGN
+    else:
+        wide = value + 0.0  # -0.0 becomes 0.0
+        memcpy(&bits, &wide, 8)
+        return bits ^ (<uint64_t>(<int64_t>bits >> 63) | SIGN)
+
+
+def sort_order(const number_t[:] values, const uint8_t[::1] missing):
+    """The known rows by value, then by row, with the top bit set on the last row of each value.
+
+    Sorting words is several times faster than argsort, so each row number is packed under as much
+    of its key as fits. The rare rows that tie only in that part are sorted again by the rest.
+    """
+    cdef Py_ssize_t rows = values.shape[0], known = 0, row, i, start, stop = 0
+    key_array, packed_array = np.empty(rows, np.uint64), np.empty(rows, np.uint64)
+    cdef uint64_t[::1] keys = key_array, packed = packed_array
+    cdef uint64_t key, low = <uint64_t>-1, high = 0, row_mask, rest_mask, unequal
+    cdef int row_bits = int(rows).bit_length(), dropped
+    cdef bint complete = missing is None
+    with nogil:
+        for row in range(rows):
+            key = keys[row] = sort_key(values[row])
+            if complete or not missing[row]:
+                low, high = min(low, key), max(high, key)
+    dropped = max(0, int(high - low).bit_length() + row_bits - 64)
+    row_mask, rest_mask = (1ULL << row_bits) - 1, (1ULL << dropped) - 1
+    with nogil:
+        for row in range(rows):
+            packed[known] = (keys[row] - low) >> dropped << row_bits | <uint64_t>row
+            known += complete or not missing[row]
+    packed_array[:known].sort()
+
+    result = np.empty(known, np.uint32)
+    cdef uint32_t[::1] order = result
+    with nogil:
+        while stop < known:
+            start = stop
+            stop += 1
+            while stop < known and (packed[stop] ^ packed[start]) <= row_mask:
+                stop += 1
+            if dropped and stop - start > 1:
+                unequal, key = 0, keys[packed[start] & row_mask]
+                for i in range(start, stop):
+                    row = packed[i] & row_mask
+                    unequal |= keys[row] ^ key
+                    packed[i] = ((keys[row] - low) & rest_mask) << row_bits | <uint64_t>row
+                if unequal:
+                    sort_words(&packed[start], stop - start)
+            for i in range(start, stop):
+                order[i] = <uint32_t>(packed[i] & row_mask) | <uint32_t>(
+                    i + 1 == stop or (packed[i] ^ packed[i + 1]) > row_mask
+                ) << LAST_SHIFT
+    return result
+
+
+def assign_bins(const number_t[:] values, const number_t[::1] cuts, code_t[::1] bins):
+    """bins[i] = how many of the sorted cuts lie below values[i]."""
+    cdef Py_ssize_t row, at, left, half, count = cuts.shape[0]
+    cdef number_t value
+    with nogil:
+        for row in range(values.shape[0]):
+            value, at, left = values[row], 0, count
+            # A binary search whose branches do not depend on the data.
+            while left > 1:
+                half = left >> 1
+                at += half * (cuts[at + half - 1] < value)
+                left -= half
+            bins[row] = <code_t>(at + (count > 0 and cuts[at] < value))
+
+
+def bin_extremes(
+    const number_t[:] values, const code_t[::1] bins, number_t[::1] lows, number_t[::1] highs
+):
+    """Lower lows[b] and raise highs[b] to the values in bin b."""
+    cdef Py_ssize_t row
+    with nogil:
+        for row in range(values.shape[0]):
+            if values[row] < lows[bins[row]]:
+                lows[bins[row]] = values[row]
+            if values[row] > highs[bins[row]]:
+                highs[bins[row]] = values[row]

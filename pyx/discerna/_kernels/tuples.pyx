@@ -1,0 +1,219 @@
+"""Scoring column tuples in each of many leaves, and keeping the best of them."""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.string cimport memcpy, memmove, memset
+
+from discerna._kernels.bit_counter cimport BitCounter
+from discerna._kernels.bitset cimport Planes
+from discerna._kernels.byte_counter cimport ByteCounter
+from discerna._kernels.common cimport Arena, CodeColumns, optional_weights
+from discerna._kernels.impurity cimport Logs, logs_for, nats
+from discerna._kernels.partition cimport Blocks, Partition
+
+import numpy as np
+
+cdef double TIE = 1e-12
+
+
+cdef class Shortlists:
+    """For each leaf, its best distinct tuples: by entropy, then by their sorted column numbers.
+
+    A free place has infinite entropy and columns of -1.
+    """
+
+    cdef readonly object entropies, tuples
+    cdef double* scores
+    cdef int32_t* members
+    cdef Py_ssize_t places, size
+    cdef Py_ssize_t[::1] filled
+
+    def __cinit__(self, Py_ssize_t leaves, Py_ssize_t places, Py_ssize_t size):
+        self.entropies = np.full((leaves, places), INFINITY)
+        self.tuples = np.full((leaves, places, size), -1, np.int32)
+        self.filled = np.zeros(leaves, np.intp)
+        cdef double[:, ::1] scores = self.entropies
+        cdef int32_t[:, :, ::1] members = self.tuples
+        self.scores, self.members = &scores[0, 0], &members[0, 0, 0]
+        self.places, self.size = places, size
+
+    cdef inline double bar(self, Py_ssize_t leaf) noexcept nogil:
+        """Nothing above this entropy can enter."""
+        return self.scores[(leaf + 1) * self.places - 1] + TIE
+
+    cdef void offer(self, Py_ssize_t leaf, double score, const int32_t* columns) noexcept nogil:
+        cdef double* scores = self.scores + leaf * self.places
+        cdef int32_t* members = self.members + leaf * self.places * self.size
+        cdef Py_ssize_t low = 0, high = self.filled[leaf], middle, i, moved
+        cdef double order
+        while low < high:
+            middle = (low + high) // 2
+            order = score - scores[middle]
+            if -TIE <= order <= TIE:
+                order, i = 0, 0
+                while order == 0 and i < self.size:
+                    order = columns[i] - members[middle * self.size + i]
+                    i += 1
+                if order == 0:
+                    return
+            if order < 0:
+                high = middle
+            else:
+                low = middle + 1
+        if low < self.places:
+            self.filled[leaf] = min(self.filled[leaf] + 1, self.places)
+            moved = self.filled[leaf] - 1 - low
+            members += low * self.size
+            memmove(scores + low + 1, scores + low, moved * sizeof(double))
+            memmove(members + self.size, members, moved * self.size * sizeof(int32_t))
+            scores[low] = score
+            memcpy(members, columns, self.size * sizeof(int32_t))
+
+    def merge(self, Shortlists other, Py_ssize_t first_leaf):
+        """Offer all of `other`, whose leaves are ours from `first_leaf` on."""
+        cdef Py_ssize_t leaf, at
+        with nogil:
+            for leaf in range(other.filled.shape[0]):
+                for at in range(leaf * other.places, leaf * other.places + other.filled[leaf]):
+                    self.offer(first_leaf + leaf, other.scores[at], other.members + at * self.size)
+
+
+cdef class Scorer:
+    """One thread's means to score tuples of up to `longest` columns in leaves[first:last].
+
+    Columns go from narrow to wide. `planes`, if given, holds the only leaf. `make_matrix` gives
+    the codes row by row, and is called only if some tuple is not counted on the planes.
+    """
+
+    cdef CodeColumns source
+    cdef Blocks leaves
+    cdef object make_matrix, weights
+    cdef const double* row_weights
+    cdef BitCounter bits
+    cdef ByteCounter bytes
+    cdef Arena arena
+    cdef Py_ssize_t first, last, longest, leaf
+    cdef double total
+    cdef Logs logs
+    cdef int64_t* costs
+    cdef uint32_t* parent
+
+    def __cinit__(
+        self, CodeColumns source, make_matrix, Planes planes, weights, Blocks leaves,
+        Py_ssize_t first, Py_ssize_t last, Py_ssize_t longest,
+    ):
+        self.source, self.make_matrix, self.leaves = source, make_matrix, leaves
+        self.weights, self.row_weights = weights, optional_weights(weights)
+        self.first, self.last, self.longest = first, last, longest
+        self.bits = None if planes is None else BitCounter(planes, longest - 1)
+        self.arena = Arena()
+        self.costs = <int64_t*>self.arena.empty(source.count, sizeof(int64_t))
+        self.parent = <uint32_t*>self.arena.empty(longest, sizeof(uint32_t))
+
+    cdef int need_bytes(self) except -1 nogil:
+        if self.bytes is None:
+            with gil:
+                self.bytes = ByteCounter(
+                    self.source, self.make_matrix(), self.weights, self.longest - 1,
+                    np.diff(self.leaves.starts[self.first:self.last + 1]).max(),
+                )
+            self.bytes.set_leaf(&self.leaves.partition, self.leaf)
+        return 0
+
+    cdef void enter(self, Py_ssize_t leaf) noexcept nogil:
+        cdef const Partition* leaves = &self.leaves.partition
+        cdef Py_ssize_t i
+        self.leaf = leaf
+        self.total = leaves.starts[leaf + 1] - leaves.starts[leaf]
+        if self.row_weights != NULL:
+            self.total = 0
+            for i in range(leaves.starts[leaf], leaves.starts[leaf + 1]):
+                self.total += self.row_weights[leaves.rows[i]]
+        self.logs = logs_for(self.total)
+        if self.bytes is not None:
+            self.bytes.set_leaf(leaves, leaf)
+
+    cdef int score(self, Py_ssize_t size, Py_ssize_t low, Py_ssize_t high) except -1 nogil:
+        """Set costs[low:high] for the first `size` columns of self.parent."""
+        cdef Py_ssize_t reach = low
+        memset(self.costs + low, 0, (high - low) * sizeof(int64_t))
+        if self.bits is not None:
+            reach = self.bits.reach(self.parent, size, low, high)
+            if reach > low:
+                self.bits.score(self.parent, size, low, reach, self.logs, self.costs)
+        if reach < high:
+            self.need_bytes()
+            self.bytes.score(self.parent, size, reach, high, self.logs, self.costs)
+        return 0
+
+    def extend(
+        self, const int32_t[:, :, :] parents, const int32_t[::1] numbers, Py_ssize_t places,
+        Py_ssize_t low, Py_ssize_t high, bint below_parent, bint varying_only,
+    ):
+        """Shortlist each leaf's parents[leaf - first] extended by each column in low..high.
+
+        A parent that starts with -1 is passed over. `below_parent` admits only columns before the
+        parent's last. The shortlists name column j as numbers[j].
+        """
+        cdef Py_ssize_t size = parents.shape[2], leaf, slot, i, j, stop
+        cdef Shortlists best = Shortlists(self.last - self.first, places, size + 1)
+        cdef uint8_t* allowed = <uint8_t*>self.arena.empty(self.source.count, 1)
+        cdef int32_t* members = <int32_t*>self.arena.empty(size + 1, sizeof(int32_t))
+        cdef double entropy
+        cdef bint usable
+        memset(allowed, 1, self.source.count)
+        with nogil:
+            for leaf in range(self.last - self.first):
+                self.enter(self.first + leaf)
+                if varying_only:
+                    self.need_bytes()
+                    self.bytes.mark_varying(allowed)
+                for slot in range(parents.shape[1]):
+                    usable = True
+                    for i in range(size):
+                        self.parent[i] = parents[leaf, slot, i]
+                        usable = usable and parents[leaf, slot, i] >= 0 and allowed[self.parent[i]]
+                    if not usable:
+                        continue
+                    stop = min(high, <Py_ssize_t>self.parent[size - 1]) if below_parent else high
+                    if stop > low:
+                        self.score(size, low, stop)
+                    for j in range(low, stop):
+                        entropy = nats(self.logs, self.costs[j]) / self.total
+                        if entropy <= best.bar(leaf) and allowed[j]:
+                            self.parent[size] = j
+                            if sorted_numbers(self.parent, size + 1, &numbers[0], members):
+                                best.offer(leaf, entropy, members)
+        return best
+
+    def entropies(self, const int32_t[:, ::1] tuples):
+        """The conditional entropy given each of these tuples, in the first leaf."""
+        result = np.empty(tuples.shape[0])
+        cdef double[::1] out = result
+        cdef Py_ssize_t size = tuples.shape[1] - 1, at, i, j
+        with nogil:
+            self.enter(self.first)
+            for at in range(tuples.shape[0]):
+                for i in range(size):
+                    self.parent[i] = tuples[at, i]
+                j = tuples[at, size]
+                self.score(size, j, j + 1)
+                out[at] = nats(self.logs, self.costs[j]) / self.total
+        return result
+
+
+cdef inline bint sorted_numbers(
+    const uint32_t* columns, Py_ssize_t size, const int32_t* numbers, int32_t* out
+) noexcept nogil:
+    """Sort the columns' numbers into `out`; false if one stands twice."""
+    cdef Py_ssize_t i, at
+    cdef int32_t number
+    for i in range(size):
+        number, at = numbers[columns[i]], i
+        while at > 0 and out[at - 1] >= number:
+            if out[at - 1] == number:
+                return False
+            out[at] = out[at - 1]
+            at -= 1
+        out[at] = number
+    return True

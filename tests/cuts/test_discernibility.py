@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+from sklearn import datasets
+
+import discerna as dc
+from tests.oracles import discernibility as oracle
+from tests.tables import SEVEN_ROWS, numeric_table, weights_for
+
+
+def test_seven_rows():
+    cuts = dc.find_cuts(SEVEN_ROWS, "y")
+    assert cuts.steps == (("a", 1.35, 6), ("b", 1.5, 3), ("a", 1.15, 2), ("a", 1.5, 1))
+    assert oracle.listed(cuts) == [("a", 1.15), ("a", 1.5), ("b", 1.5)]
+    assert dc.find_cuts(SEVEN_ROWS, "y", prune=False).count == 4
+    assert cuts.separation.pairs == 12
+    assert "7 rows fall in 5 blocks (1.4 rows a block), each of one class." in str(cuts)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_greedy_matches_the_oracle_and_prunes_to_a_minimal_set(seed, n_jobs):
+    data = numeric_table(seed, most_rows=30)
+    weights = weights_for(data, seed)
+    cuts = dc.find_cuts(dc.Table(data, weights=weights), "y", n_jobs=n_jobs)
+    expected = oracle.greedy(data, weights)
+    assert [oracle.lowered(data, step) for step in cuts.steps] == [cut for cut, _ in expected]
+    assert [step.gain for step in cuts.steps] == pytest.approx([gain for _, gain in expected])
+    assert set(oracle.listed(cuts)) <= {step[:2] for step in cuts.steps}
+    assert oracle.is_consistent(data, oracle.listed(cuts))
+    assert oracle.is_minimal(data, oracle.listed(cuts))
+
+
+def test_no_more_cuts_than_roughsets_on_four_real_tables():
+    total = 0
+    for name in ("iris", "wine", "breast_cancer", "digits"):
+        matrix, labels = getattr(datasets, f"load_{name}")(return_X_y=True)
+        cuts = dc.find_cuts(matrix, labels)
+        assert dc.conditional_entropy(cuts.apply(matrix), labels, cuts.columns) == 0
+        total += cuts.count
+    assert total <= 40
+
+
+def test_pair_counts_do_not_overflow_32_bits():
+    x = np.arange(140_000.0)
+    cuts = dc.find_cuts({"x": x}, x >= 70_000)
+    assert cuts.steps == (("x", 69_999.5, 70_000**2),)
+
+
+def test_contradictions_are_reported():
+    cuts = dc.find_cuts({"x": [1, 1, 2, 2], "y": [0, 1, 1, 1]}, "y")
+    assert (cuts["x"].tolist(), cuts.separation.conflicts) == ([1.5], 1)
+    assert "1 of 3 pairs of different classes (33.3%) are equal in every column" in str(cuts)
+
+
+def test_light_rows_are_discerned_beside_heavy_contradictions():
+    table = dc.Table({"x": [1, 1, 2], "y": [0, 1, 1]}, weights=[1e7, 1e7, 1e-7])
+    assert dc.find_cuts(table, "y")["x"].tolist() == [1.5]
+
+
+def test_apply_numbers_bins_and_passes_the_rest_through():
+    cuts = dc.find_cuts({"x": [1.0, 2, 3, 4], "flat": [0] * 4, "y": list("abba")}, "y")
+    new = {"w": list("pqrst"), "x": [1.5, np.inf, None, 1.6, -np.inf], "flat": [1, 2, 3, 4, None]}
+    binned = cuts.apply(dc.Table(new, weights=[1, 0, 2, 1, 0.5]))
+    assert binned.columns == ("w", "x", "flat")
+    assert binned["x"].tolist() == [0, 2, -1, 1, 0]
+    assert binned["flat"].tolist() == [0, 0, 0, 0, -1]
+    assert binned["w"].tolist() == new["w"]
+    assert binned.weights.tolist() == [1, 0, 2, 1, 0.5]
+    with pytest.raises(KeyError, match="no column 'x'"):
+        cuts.apply({"flat": [1]})
+    with pytest.raises(TypeError, match="'x' holds text"):
+        cuts.apply({"x": ["1"], "flat": [1]})
+    with pytest.raises(ValueError, match="already holds bin numbers"):
+        cuts.apply(binned)
+
+
+def test_ordered_categories_are_cut_in_their_order():
+    import pandas as pd
+
+    sizes = pd.Categorical(["S", "M", "L", "XL"], ["S", "M", "L", "XL"], ordered=True)
+    cuts = dc.find_cuts({"size": sizes}, [0, 0, 1, 1])
+    assert cuts["size"].tolist() == ["M"]
+    assert cuts.apply({"size": ["XL", "S", "huge", None]})["size"].tolist() == [1, 0, -1, -1]

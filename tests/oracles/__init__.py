@@ -1,0 +1,1 @@
+"""Slow, obvious versions of every method, on dicts of plain lists. None is missing."""

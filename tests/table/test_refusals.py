@@ -1,0 +1,87 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import discerna as dc
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ({"a": [1, 2], "b": [1]}, "'b' has 1 rows, but 'a' has 2"),
+        ({"a": 1}, "'a' must hold one value per row"),
+        ({"a": [[1], [2]]}, "more than one value in a cell"),
+        ({"a": np.array([1j])}, "'a' has the type complex"),
+        ({"a": [2**70, 2**70 + 1]}, "equal as 64-bit floats"),
+        (pd.DataFrame([[1, 2]], columns=["a", "a"]), "more than one column is named 'a'"),
+        (np.zeros(3), r"shape \(3,\)"),
+        ("cars.csv", "not str"),
+    ],
+)
+def test_bad_data(data, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        dc.Table(data)
+
+
+@pytest.mark.parametrize(
+    ("weights", "message"),
+    [
+        ([1], "1 weights for 2 rows"),
+        ([1, -1], "row 1 has -1"),
+        ([1, np.inf], "finite"),
+        ([1, None], "missing weight"),
+        (["a", "b"], "must be numbers"),
+        ([1e200, 1], "rescale"),
+    ],
+)
+def test_bad_weights(weights, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        dc.Table({"a": [1, 2]}, weights=weights)
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [
+        ("Lable", "no column 'Lable'; did you mean 'label'"),
+        ([1, None, None], "missing in 2 rows"),
+        ([1, 2], "2 values for 3 rows"),
+        ([0.5, 1, 2], "fractional numbers such as 0.5"),
+        (None, "target is needed"),
+    ],
+)
+def test_bad_targets(target, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        dc.find_cuts({"x": [1, 2, 3], "label": [0, 1, 1]}, target)
+
+
+def test_counting_refuses_fractions_until_they_are_declared_nominal():
+    data = {"x": [1.0] * 300 + [2.5], "y": [0] * 300 + [1]}
+    for count in (dc.histogram, lambda d: dc.decompose(d, "y"), lambda d: dc.entropy(d, "x")):
+        with pytest.raises(ValueError, match=r"'x' holds fractional .* find_cuts.*nominal="):
+            count(data)
+    assert dc.conditional_entropy(dc.Table(data, nominal=["x"]), "y", "x") == 0
+
+
+def test_an_id_is_refused_from_fifty_rows_unless_listed():
+    def table(rows):
+        return {"id": [f"r{row}" for row in range(rows)], "y": [row % 2 for row in range(rows)]}
+
+    assert dc.search_tuples(table(49), "y")[0].columns == ("id",)
+    assert dc.search_tuples(table(50), "y", columns=["id"])[0].columns == ("id",)
+    for search in (dc.search_tuples, dc.decompose, dc.find_cuts):
+        with pytest.raises(ValueError, match="'id' has 50 distinct values in 50 rows"):
+            search(table(50), "y")
+
+
+def test_numbers_with_a_placeholder_are_refused():
+    data = {"hp": ["130", " ?", "95.5"], "y": [0, 1, 1]}
+    with pytest.raises(ValueError, match=r"'hp' is text because it holds ' \?'"):
+        dc.find_cuts(data, "y")
+    assert dc.search_tuples(data, "y", columns=["hp"])[0].entropy == 0
+
+
+def test_no_rows_and_no_candidates():
+    with pytest.raises(ValueError, match="no rows"):
+        dc.decompose({"x": [], "y": []}, "y")
+    with pytest.raises(ValueError, match="no column to search"):
+        dc.decompose({"x": [1], "y": [1]}, "y", exclude="x")
