@@ -29,6 +29,19 @@ def test_greedy_matches_the_oracle_and_prunes_to_a_minimal_set(seed, n_jobs):
     assert oracle.is_minimal(data, oracle.listed(cuts))
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_bounds_on_long_tables_change_no_choice(seed, n_jobs):
+    """Unweighted rows are scanned slice by slice, and weighted ones in full."""
+    rng = np.random.default_rng(seed)
+    matrix = rng.normal(size=(30_000, 5)) * [1, 1, 3, 30, 3000]
+    labels = np.digitize(matrix[:, 0] + matrix[:, 1] * seed + rng.normal(size=30_000), [-1, 1])
+    matrix[:, 1:] = matrix[:, 1:].round()
+    matrix[rng.random(30_000) < 0.2, 2] = np.nan
+    plain = dc.find_cuts(matrix, labels, n_jobs=n_jobs).steps
+    doubled = dc.find_cuts(dc.Table(matrix, weights=np.full(30_000, 2)), labels).steps
+    assert [(name, cut, 4 * gain) for name, cut, gain in plain] == list(doubled)
+
+
 def test_no_more_cuts_than_roughsets_on_four_real_tables():
     total = 0
     for name in ("iris", "wine", "breast_cancer", "digits"):

@@ -3,11 +3,11 @@
 import numpy as np
 
 from discerna._kernels.partition import Blocks
-from discerna._kernels.scan import needed_cuts
+from discerna._kernels.prune import needed_cuts
 from discerna.cuts.placing import Placed, place_above
 from discerna.models.cuts import Cuts, Separation, Step
 from discerna.table.blocks import conflict, each_against_the_rest, refine, split
-from discerna.table.counts import joint_states
+from discerna.table.counts import distinct_count
 from discerna.table.cut_scanner import CutScanner, uncut_codings
 from discerna.table.problem import Problem
 from discerna.table.states import Coding, recoded
@@ -19,29 +19,30 @@ def discernibility_cuts(problem: Problem, workers: Workers, prune: bool) -> Cuts
     columns, uncut = problem.ordered, uncut_codings(problem)
     start = refine(problem.target.root, uncut)
     scanner = CutScanner(problem, start, workers)
-    chosen = list(iter(scanner.take_best, None))
-    left = conflict(scanner.blocks, problem.weights)
+    chosen = []
+    while cut := scanner.best():
+        scanner.split(cut)
+        chosen.append(cut)
+    left = scanner.conflict()
     del scanner
 
     lows = [
-        np.sort(np.array([cut.low for cut in chosen if cut.column == j], column.values.dtype))
+        np.sort(column.values[[cut.row for cut in chosen if cut.column == j]])
         for j, column in enumerate(columns)
     ]
     seconds = 5e-9 * problem.rows * len(columns)
-    placed = workers.each(
-        lambda j: place_above(columns[j], lows[j]), list(range(len(columns))), seconds
-    )
+    placed = workers.each(lambda j: place_above(columns[j], lows[j]), range(len(columns)), seconds)
     values = [p.binning(column).values for p, column in zip(placed, columns, strict=True)]
     steps = tuple(
-        Step(columns[j].name, values[j][np.searchsorted(lows[j], low)], gain)
-        for j, low, gain in chosen
+        Step(columns[j].name, values[j][np.searchsorted(lows[j], columns[j].values[row])], gain)
+        for j, row, gain in chosen
     )
     if prune:
         placed = pruned(start, placed)
 
-    blocks = joint_states([*uncut, *(p.bins for p in placed if len(p.cuts))], problem.rows)
+    blocks = distinct_count([*uncut, *(p.bins for p in placed if len(p.cuts))], problem.rows)
     pairs = conflict(problem.target.root, problem.weights)
-    separation = Separation(problem.table.total, blocks.cardinality, pairs, left, left)
+    separation = Separation(problem.table.total, blocks, pairs, left, left)
     binnings = {column.name: p.binning(column) for p, column in zip(placed, columns, strict=True)}
     return Cuts(
         {name: binnings[name] for name in problem.table if name in binnings},

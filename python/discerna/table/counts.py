@@ -21,6 +21,17 @@ def joint_states(columns: Codings, rows: int) -> States:
     """Several columns as one, whose codes follow the sorted order of the joint states."""
     if len(columns) == 1 and isinstance(columns[0], States):
         return columns[0]
+    return number_states(_joint_keys(columns, rows), None)
+
+
+def distinct_count(columns: Codings, rows: int) -> int:
+    """How many joint states occur."""
+    keys = _joint_keys(columns, rows)
+    keys.sort()
+    return int(np.count_nonzero(keys[1:] != keys[:-1])) + 1
+
+
+def _joint_keys(columns: Codings, rows: int) -> Array:
     group: list[States | Coding] = []
     cells = 1
     for column in columns:
@@ -29,7 +40,7 @@ def joint_states(columns: Codings, rows: int) -> States:
             cells = group[0].cardinality
         group.append(column)
         cells *= column.cardinality
-    return number_states(histogram.joint_keys(code_columns(group, rows)), None)
+    return histogram.joint_keys(code_columns(group, rows))
 
 
 def example_rows(joint: States) -> Array:

@@ -1,25 +1,25 @@
 """The best next cut over all blocks and ordered columns, round after round."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from discerna._kernels import scan
 from discerna._kernels.partition import Blocks
-from discerna.table.arrays import ROW_BITS, TIE
-from discerna.table.blocks import conflict, refine
+from discerna._kernels.tallies import Tallies
+from discerna.table.arrays import TIE, Array
 from discerna.table.problem import Problem
 from discerna.table.states import Coding
 from discerna.table.workers import Workers
 
-_COMPACT_BELOW = 0.8
-
 
 class Cut(NamedTuple):
-    """The cut just above `low` in `problem.ordered[column]`."""
+    """The cut just above the value of `row` in `problem.ordered[column]`."""
 
     column: int
-    low: Any
+    row: int
     gain: float
 
 
@@ -32,59 +32,80 @@ def uncut_codings(problem: Problem) -> list[Coding]:
 
 
 class CutScanner:
-    """Holds the impure blocks, and each column's sort order less most rows that have left them."""
+    """Holds the impure blocks, and each column's sort order less the rows that have left them."""
 
     def __init__(self, problem: Problem, blocks: Blocks, workers: Workers) -> None:
-        self.blocks = blocks
-        self._columns, self._rows, self._workers = problem.ordered, problem.rows, workers
-        self._weights = problem.weights
-        self._exact = problem.table.counts_whole_rows and problem.table.total < 1 << 26
+        self._columns, self._workers = problem.ordered, workers
+        self._weighted, self._total = problem.weights is not None, problem.table.total
+        self._tallies = Tallies(blocks, problem.rows, problem.weights)
         self._orders = workers.each(
-            lambda column: column.order, self._columns, 1e-8 * self._rows * len(self._columns)
+            lambda column: column.order, self._columns, 1e-8 * problem.rows * len(self._columns)
         )
-        self._ordered_rows = self._rows
-        self._sides = np.zeros(self._rows, np.uint8)
+        self._slices: dict[int, tuple[Array, Array]] = {}
+        self._shortened: dict[int, Array] = {}
+        self._sides = np.zeros(problem.rows, np.uint8)
 
-    def take_best(self) -> Cut | None:
-        """Split every block by the cut that gains most; None if no cut gains."""
-        if not len(self.blocks) or not self._columns:
+    def conflict(self) -> float:
+        return self._tallies.conflict()
+
+    def best(self, criterion: str = "conflict") -> Cut | None:
+        """The cut that gains most over all blocks; None if no cut discerns anything more."""
+        if not self._tallies.live_rows or not self._columns:
             return None
-        tie = 0.0
-        if self._weights is not None and not self._exact:
-            tie = TIE * conflict(self.blocks, self._weights)
-        best = self._scan(tie)
-        if best is None and tie:
-            # What is left weighs too little to register beside the contradictions: count rows.
-            self._weights = None
-            return self.take_best()
-        if best is None:
-            return None
-        index, gain, left = best
-        order = self._orders[index]
-        scan.mark_sides(order, left, self._sides)
-        missing = self._columns[index].missing
+        # Where a criterion sees no gain (XOR; weights too light to register), pairs of rows do.
+        if criterion != "conflict" and (cut := self._by_weight(criterion, TIE * self._total)):
+            return cut
+        if self._weighted and (cut := self._by_weight("conflict", TIE * self.conflict())):
+            return cut
+        if not self._weighted and scan.slices_pay(self._tallies) and not self._shortened:
+            return self._by_slices()
+        self._slices.clear()
+        cut = self._shortening(scan.best_by_count, tie=0)
+        return cut._replace(gain=0.0) if cut and criterion != "conflict" else cut
+
+    def split(self, cut: Cut) -> None:
+        """Split every block by the cut that `best` has just given."""
+        scan.mark_sides(self._orders[cut.column], cut.row, self._sides)
+        missing = self._columns[cut.column].missing
         if missing is not None:
             self._sides[missing] = 0
-        self.blocks = refine(self.blocks, [Coding(self._sides, 2)])
-        return Cut(index, self._columns[index].values[order[left - 1] & ROW_BITS], gain)
+        self._tallies.split(self._sides)
 
-    def _scan(self, tie: float) -> tuple[int, float, int] | None:
-        live = len(self.blocks.rows)
-        state = scan.ConflictScan(self.blocks, self._rows, self._weights)
-        compact = live < _COMPACT_BELOW * self._ordered_rows
-
-        def best_in(index: int) -> tuple[float, int]:
-            if compact:
-                self._orders[index] = state.live_rows(self._orders[index], live)
-            return state.best_cut(self._orders[index], tie)
-
-        seconds = 1e-9 * self._ordered_rows * len(self._columns)
-        found = self._workers.each(best_in, list(range(len(self._columns))), seconds)
-        if compact:
-            self._ordered_rows = live
-        most = max(gain for gain, _ in found)
-        if most <= tie:
-            return None
-        return next(
-            (j, gain, left) for j, (gain, left) in enumerate(found) if gain >= most - tie and left
+    def _by_weight(self, kind: str, tie: float) -> Cut | None:
+        return self._shortening(
+            partial(scan.best_by_weight, kind=kind, total=self._total, tie=tie), tie
         )
+
+    def _shortening(self, run: Callable[..., tuple[float, int, int]], tie: float) -> Cut | None:
+        def best_in(j: int) -> tuple[float, int]:
+            if j not in self._shortened:
+                self._shortened[j] = np.empty(self._tallies.live_rows + 1, np.uint32)
+            gain, row, kept = run(self._tallies, self._orders[j], self._shortened[j])
+            self._orders[j] = self._shortened[j][1 : kept + 1]
+            return gain, row
+
+        return self._best_of(best_in, tie)
+
+    def _by_slices(self) -> Cut | None:
+        gains = [0]
+
+        def best_in(j: int) -> tuple[float, int]:
+            if j not in self._slices:
+                self._slices[j] = scan.slices_of(self._orders[j], self._tallies.rows)
+            # The bar only rules out worse cuts, so the order of the threads cannot matter.
+            gain, row = scan.best_by_slices(
+                self._tallies, self._orders[j], *self._slices[j], gains[0]
+            )
+            gains[0] = max(gains[0], gain)
+            return gain, row
+
+        return self._best_of(best_in, 0)
+
+    def _best_of(self, best_in: Callable[[int], tuple[float, int]], tie: float) -> Cut | None:
+        seconds = 1e-9 * self._tallies.live_rows * len(self._columns)
+        found = self._workers.each(best_in, range(len(self._columns)), seconds)
+        bar = max(gain for gain, _ in found) - tie
+        cuts = (
+            Cut(j, row, gain) for j, (gain, row) in enumerate(found) if row >= 0 and gain >= bar
+        )
+        return next(cuts, None)

@@ -42,7 +42,7 @@ def from_array(name: str, values: Array, absent: Mask | None = None) -> Column:
         )
     if kind == "U" and absent is None:
         words = np.ascontiguousarray(values).view(np.uint32).reshape(-1, values.itemsize // 4)
-        codes, first_rows = encode.factorize_words(words)
+        codes, first_rows = encode.factorize_words(words, len(words))
         return NominalColumn(name, sorted_states(codes, values[first_rows].astype(object)))
     if kind in "OSTU":
         objects = values.astype(object, copy=False)

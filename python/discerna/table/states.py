@@ -6,11 +6,12 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from discerna._kernels import encode
+from discerna._kernels import encode, order
 from discerna._kernels.common import CodeColumns
-from discerna.table.arrays import Array, Mask, code_type
+from discerna.table.arrays import ROW_BITS, Array, Mask, code_type, kernel_numbers
 
 _NARROW_SPAN = 1 << 16
+_MOST_HASHED = 1 << 14  # past this many values, sorting the rows is faster
 
 
 class Coding(NamedTuple):
@@ -87,11 +88,11 @@ def compacted(codes: Array, levels: Array, has_missing: bool) -> States:
 def sorted_states(codes: Array, distinct: Array, missing: Mask | None = None) -> States:
     """States from codes that index `distinct`, which is in any order."""
     known = np.arange(len(distinct)) if missing is None else np.flatnonzero(~missing)
-    order = known[np.argsort(distinct[known])]
-    new_codes = np.full(len(distinct), len(order))
-    new_codes[order] = np.arange(len(order))
-    has_missing = len(order) < len(distinct)
-    return States(recoded(codes, new_codes, len(order) + has_missing), distinct[order], has_missing)
+    known = known[np.argsort(distinct[known])]
+    new_codes = np.full(len(distinct), len(known))
+    new_codes[known] = np.arange(len(known))
+    has_missing = len(known) < len(distinct)
+    return States(recoded(codes, new_codes, len(known) + has_missing), distinct[known], has_missing)
 
 
 def number_states(values: Array, missing: Mask | None) -> States:
@@ -104,7 +105,7 @@ def number_states(values: Array, missing: Mask | None) -> States:
     if not len(values):
         return States(np.empty(0, np.uint8), values)
     values = np.ascontiguousarray(values)
-    return narrow_states(values) or _hashed_states(values)
+    return narrow_states(values) or _wide_states(values)
 
 
 def narrow_states(values: Array) -> States | None:
@@ -125,12 +126,18 @@ def narrow_states(values: Array) -> States | None:
     return compacted(codes, levels.view(values.dtype), False)
 
 
-def _hashed_states(values: Array) -> States:
+def _wide_states(values: Array) -> States:
     if values.dtype.kind == "f":
         values = values + values.dtype.type(0)  # -0.0 and 0.0 are one state
     words = values.view(f"u{values.itemsize}") if values.itemsize >= 4 else values.astype("u4")
-    codes, first_rows = encode.factorize_words(words[:, None])
-    return sorted_states(codes, values[first_rows])
+    codes, first_rows = encode.factorize_words(words[:, None], _MOST_HASHED)
+    if len(first_rows):
+        return sorted_states(codes, values[first_rows])
+    entries = order.sort_order(kernel_numbers(values), None)
+    levels = values[entries[entries > ROW_BITS] & ROW_BITS]
+    codes = np.empty(len(values), code_type(len(levels)))
+    order.rank_rows(entries, codes)
+    return States(codes, levels)
 
 
 def code_columns(columns: Codings, rows: int) -> CodeColumns:

@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Self, TypeVar
 
 from discerna.table.options import whole
@@ -55,7 +55,7 @@ class Workers:
             yield result
 
     def each(
-        self, run: Callable[[Task], Result], tasks: list[Task], seconds: float
+        self, run: Callable[[Task], Result], tasks: Sequence[Task], seconds: float
     ) -> list[Result]:
         return list(self.map(run, tasks, len(tasks), seconds))
 

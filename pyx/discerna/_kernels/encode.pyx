@@ -74,8 +74,11 @@ cdef inline bint same_key(const word_t* a, const word_t* b, Py_ssize_t width) no
     return difference == 0
 
 
-def factorize_words(const word_t[:, ::1] keys):
-    """Number the distinct rows of `keys` by first appearance: (codes, first row of each)."""
+def factorize_words(const word_t[:, ::1] keys, size_t most):
+    """Number the distinct rows of `keys` by first appearance: (codes, first row of each).
+
+    It gives up, with no first rows, once there are well over `most`.
+    """
     cdef Py_ssize_t rows = keys.shape[0], width = keys.shape[1], row, w
     code_array, first_array = np.empty(rows, np.uint32), np.empty(rows, np.uint32)
     cdef uint32_t[::1] codes = code_array, first = first_array
@@ -89,6 +92,9 @@ def factorize_words(const word_t[:, ::1] keys):
     with nogil:
         while stop < rows:
             start, stop = stop, min(stop + 256, rows)
+            if distinct > most:
+                distinct = 0
+                break
             if 2 * (distinct + 256) > <size_t>1 << bits:
                 slots = grown(arena, slots, bits)
                 bits += 2

@@ -18,6 +18,7 @@ cdef struct Logs:
     double scale
 
 
+cdef Impurity kind_named(str name) except *
 cdef Logs logs_for(double total) noexcept nogil
 
 

@@ -15,7 +15,9 @@ cdef void fill_table() noexcept:
 
 fill_table()
 
-KINDS = {"entropy": ENTROPY, "gini": GINI, "conflict": CONFLICT}
+
+cdef Impurity kind_named(str name) except *:
+    return {"entropy": ENTROPY, "gini": GINI, "conflict": CONFLICT}[name]
 
 
 cdef Logs logs_for(double total) noexcept nogil:
@@ -31,7 +33,7 @@ def block_impurities(const double[::1] counts, const uint32_t[::1] starts, kind)
     """Size times entropy, size times Gini, or conflict, of each counts[starts[b]:starts[b + 1]]."""
     result = np.empty(starts.shape[0] - 1)
     cdef double[::1] out = result
-    cdef Impurity impurity = KINDS[kind]
+    cdef Impurity impurity = kind_named(kind)
     cdef Py_ssize_t block, i
     cdef double total, pairs, squares
     cdef int64_t terms

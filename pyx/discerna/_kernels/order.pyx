@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from discerna._kernels.common cimport LAST_SHIFT, code_t, number_t, sort_words
+from discerna._kernels.common cimport LAST_SHIFT, ROW_BITS, code_t, number_t, sort_words
 
 import numpy as np
 
@@ -70,6 +70,16 @@ def sort_order(const number_t[:] values, const uint8_t[::1] missing):
                     i + 1 == stop or (packed[i] ^ packed[i + 1]) > row_mask
                 ) << LAST_SHIFT
     return result
+
+
+def rank_rows(const uint32_t[::1] order, code_t[::1] ranks):
+    """ranks[row] = how many distinct values lie below the row's."""
+    cdef Py_ssize_t i
+    cdef uint32_t rank = 0
+    with nogil:
+        for i in range(order.shape[0]):
+            ranks[order[i] & ROW_BITS] = <code_t>rank
+            rank += order[i] >> LAST_SHIFT
 
 
 def assign_bins(const number_t[:] values, const number_t[::1] cuts, code_t[::1] bins):

@@ -1,208 +1,332 @@
-"""The cut that discerns the most pairs over all blocks at once, by one pass in sorted order.
+"""The cut that gains most over all blocks at once, by one pass in a column's sorted order.
 
-A row that crosses the cut changes the gain by the other-class rows of its block still ahead, less
-those behind. So every block, and every class in it, keeps that balance: weight ahead less weight
-behind. The change is the block's balance less the class's.
+For conflict, a row that crosses the cut changes the gain by the other-class rows of its block
+still ahead, less those behind. So every tally keeps that balance, rows ahead less rows behind, and
+the change is the block's balance less the class's.
+
+A scan also writes out its order without the rows of pure blocks, for the next round. A cut is
+reported as the last row that goes left.
 """
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
-from libc.string cimport memcpy
+from libc.string cimport memset
 
-from discerna._kernels.common cimport (
-    LAST_SHIFT,
-    ROW_BITS,
-    Arena,
-    code_t,
-    optional_weights,
-    weight_of,
+from discerna._kernels.common cimport LAST_SHIFT, ROW_BITS, Arena, weight_of
+from discerna._kernels.impurity cimport (
+    CONFLICT,
+    ENTROPY,
+    Impurity,
+    Logs,
+    kind_named,
+    logs_for,
+    nlogn,
 )
-from discerna._kernels.partition cimport Blocks, Partition, end_of_class
+from discerna._kernels.tallies cimport Place, Tallies
 
 import numpy as np
 
-cdef struct Count:
-    int32_t balance
-    uint32_t block
+cdef enum:
+    CHUNK = 1024
+    SLICES = 128
+    FEWEST_SLICES = 16
+    MOST_SLICE_COUNTS = 262144
 
-cdef struct Weight:
-    double balance
-    uint32_t block
+cdef struct Best:
+    int64_t gain
+    Py_ssize_t row
 
-ctypedef fused tally_t:
-    Count
-    Weight
+cdef struct Side:
+    double left
+    double left_squares
+    double right_squares
+    int64_t score
 
 
-cdef Py_ssize_t lay_out(
-    const Partition* blocks, const double* weights, tally_t* tallies, uint32_t* tally_of
+cdef inline Py_ssize_t gather_live(
+    const Place* places, const uint32_t* order, Py_ssize_t count, uint32_t* kept, Place* gathered
 ) noexcept nogil:
-    """A tally for each block, followed by its classes'. Rows in no block share the idle tally 0."""
-    cdef Py_ssize_t block, start, stop = 0, i, own, count = 1
-    cdef double weight
-    tallies[0].balance = tallies[0].block = 0
-    for block in range(blocks.count):
-        own = count
-        tallies[own].balance = 0
-        count += 1
-        while stop < blocks.starts[block + 1]:
-            start, stop = stop, end_of_class(blocks.labels, stop, blocks.starts[block + 1])
-            weight = 0
-            for i in range(start, stop):
-                tally_of[blocks.rows[i]] = count
-                if tally_t is Weight:
-                    weight += weight_of(weights, blocks.rows[i])
-            if tally_t is Weight:
-                tallies[count].balance = weight
-            else:
-                tallies[count].balance = <int32_t>(stop - start)
-            tallies[count].block = own
-            tallies[own].balance += tallies[count].balance
-            count += 1
-    return count
+    """Copy the live entries to kept[1:], and their places to gathered[1:]; return how many.
+
+    A dropped row hands its end-of-value mark to the live entry before it, kept[0] at first.
+    Gathering apart from counting lets the cache misses overlap.
+    """
+    cdef Py_ssize_t i, live = 0
+    cdef uint32_t entry, keep, last = kept[0]
+    for i in range(count):
+        gathered[i + 1] = places[order[i] & ROW_BITS]
+    for i in range(count):
+        entry, keep = order[i], gathered[i + 1].cell != 0
+        gathered[live + 1] = gathered[i + 1]
+        live += keep
+        # Masks, since a branch on `keep` would be a coin toss.
+        last = (last & (keep - 1)) | (entry & (-keep | ~<uint32_t>ROW_BITS))
+        kept[live] = last
+    return live
 
 
-cdef class ConflictScan:
-    """The blocks of one round, ready to be scanned by any column from any thread."""
-
-    cdef Arena arena
-    cdef object weights
-    cdef const double* row_weights
-    cdef uint32_t* tally_of
-    cdef void* tallies
-    cdef Py_ssize_t tally_bytes
-
-    def __cinit__(self, Blocks blocks, Py_ssize_t rows, weights):
-        cdef Py_ssize_t size = sizeof(Count) if weights is None else sizeof(Weight)
-        self.arena = Arena()
-        self.weights, self.row_weights = weights, optional_weights(weights)
-        self.tally_of = <uint32_t*>self.arena.zeros(rows, sizeof(uint32_t))
-        self.tallies = self.arena.empty(len(blocks.rows) + len(blocks) + 1, size)
-        with nogil:
-            if self.row_weights == NULL:
-                self.tally_bytes = size * lay_out(
-                    &blocks.partition, NULL, <Count*>self.tallies, self.tally_of
-                )
-            else:
-                self.tally_bytes = size * lay_out(
-                    &blocks.partition, self.row_weights, <Weight*>self.tallies, self.tally_of
-                )
-
-    def best_cut(self, const uint32_t[::1] order, double tie):
-        """(gain, how many rows of the order go left) of the lowest best cut; (0, 0) if none."""
-        cdef Arena arena = Arena()
-        cdef void* tallies = arena.empty(self.tally_bytes, 1)
-        cdef Py_ssize_t left
-        cdef int64_t pairs = 0
-        cdef double weight = 0
-        with nogil:
-            memcpy(tallies, self.tallies, self.tally_bytes)
-            if self.row_weights == NULL:
-                left = scan_counts(
-                    &order[0], order.shape[0], self.tally_of, <Count*>tallies, &pairs
-                )
-            else:
-                left = scan_weights(
-                    &order[0], order.shape[0], self.tally_of, <Weight*>tallies, self.row_weights,
-                    tie, &weight,
-                )
-        if self.row_weights == NULL:
-            return pairs, left
-        return weight, left
-
-    def live_rows(self, const uint32_t[::1] order, Py_ssize_t most):
-        """The order without the rows that are in no block, of which `most` remain at most."""
-        result = np.zeros(most + 2, np.uint32)
-        cdef uint32_t[::1] kept = result
-        cdef Py_ssize_t i, count = 0
-        cdef uint32_t entry, last = 0
-        cdef bint live
-        with nogil:
-            # A dropped row hands its end-of-value mark to the live row before it.
-            for i in range(order.shape[0]):
-                entry = order[i]
-                live = self.tally_of[entry & ROW_BITS] != 0
-                count += live
-                last = entry if live else last | (entry & ~<uint32_t>ROW_BITS)
-                kept[count] = last
-        return result[1:count + 1]
-
-
-cdef Py_ssize_t scan_counts(
-    const uint32_t* order, Py_ssize_t rows, const uint32_t* tally_of, Count* tallies, int64_t* found
+cdef Py_ssize_t scan_balances(
+    const Place* places, const uint32_t* order, Py_ssize_t rows, uint32_t* kept, int32_t* balances,
+    int64_t gain, Best* best,
 ) noexcept nogil:
-    cdef Py_ssize_t i, left = 0
-    cdef int64_t gain = 0, best = 0, offered
+    """Scan on from a position of this gain, raising `best`. Returns how many entries it kept."""
+    cdef Place gathered[CHUNK + 1]
+    cdef int64_t gains[CHUNK]
+    cdef Py_ssize_t start = 0, i, live, total = 0
+    cdef int64_t top
     cdef int32_t of_class, of_block
-    cdef Count* own
-    cdef Count* block
-    for i in range(rows):
-        own = tallies + tally_of[order[i] & ROW_BITS]
-        block = tallies + own.block
-        of_class, of_block = own.balance, block.balance
-        own.balance, block.balance = of_class - 2, of_block - 2
-        gain += <int64_t>of_block - of_class
-        offered = gain & -<int64_t>(order[i] >> LAST_SHIFT)
-        left = i + 1 if offered > best else left
-        best = max(best, offered)
-    found[0] = best
-    return left
+    kept[0] = 0
+    while start < rows:
+        live = gather_live(
+            places, order + start, min(<Py_ssize_t>CHUNK, rows - start), kept + total, gathered
+        )
+        top = gain
+        for i in range(live):
+            gains[i] = gain
+            of_class, of_block = balances[gathered[i + 1].cell], balances[gathered[i + 1].block]
+            balances[gathered[i + 1].cell] = of_class - 2
+            balances[gathered[i + 1].block] = of_block - 2
+            gain += <int64_t>of_block - of_class
+            top = max(top, gain)
+        if top > best.gain:
+            for i in range(live):
+                if gains[i] > best.gain and kept[total + i] >> LAST_SHIFT:
+                    best[0] = Best(gains[i], kept[total + i] & ROW_BITS)
+        total += live
+        start += CHUNK
+    if gain > best.gain and total > 0:
+        best[0] = Best(gain, kept[total] & ROW_BITS)
+    return total
 
 
-cdef Py_ssize_t scan_weights(
-    const uint32_t* order, Py_ssize_t rows, const uint32_t* tally_of, Weight* tallies,
-    const double* weights, double tie, double* found,
+def best_by_count(Tallies tallies, const uint32_t[::1] order, uint32_t[::1] out):
+    """(pairs discerned, last row on the left, entries written to out[1:]), whatever rows weigh.
+
+    `order` may be out[1:] itself.
+    """
+    cdef Arena arena = Arena()
+    cdef int32_t* balances = <int32_t*>arena.zeros(tallies.count, sizeof(int32_t))
+    cdef Best best = Best(0, -1)
+    cdef Py_ssize_t t, kept
+    with nogil:
+        if tallies.row_weights == NULL:
+            for t in range(tallies.count):
+                balances[t] = <int32_t>tallies.totals[t]
+        else:
+            for t in range(tallies.live_rows):
+                balances[tallies.places[tallies.live[t]].cell] += 1
+                balances[tallies.places[tallies.live[t]].block] += 1
+        kept = scan_balances(tallies.places, &order[0], order.shape[0], &out[0], balances, 0, &best)
+    return best.gain, best.row, kept
+
+
+def slices_of(const uint32_t[::1] order, Py_ssize_t rows):
+    """(each row's slice, where each slice starts): near-equal runs of the order, of whole values.
+
+    Missing rows are in slice 0, where a block of them gains nothing.
+    """
+    slice_array, start_array = np.zeros(rows, np.uint8), np.zeros(SLICES + 1, np.intp)
+    cdef uint8_t[::1] slices = slice_array
+    cdef Py_ssize_t[::1] starts = start_array
+    cdef Py_ssize_t k, i, stop = 0
+    with nogil:
+        for k in range(SLICES):
+            stop = max(stop, (k + 1) * order.shape[0] // SLICES)
+            while stop > 0 and not order[stop - 1] >> LAST_SHIFT:
+                stop += 1
+            starts[k + 1] = stop
+            for i in range(starts[k], stop):
+                slices[order[i] & ROW_BITS] = <uint8_t>k
+    return slice_array, start_array
+
+
+def slices_pay(Tallies tallies):
+    """Whether blocks are still so few and large that `best_by_slices` is the faster way."""
+    return (
+        tallies.count * FEWEST_SLICES <= most_slice_counts(tallies)
+        and 2 * tallies.live_rows > tallies.rows > 16 * CHUNK
+    )
+
+
+cdef inline Py_ssize_t most_slice_counts(Tallies tallies) noexcept nogil:
+    return min(<Py_ssize_t>MOST_SLICE_COUNTS, tallies.rows // 3)
+
+
+def best_by_slices(
+    Tallies tallies, const uint32_t[::1] order, const uint8_t[::1] slices,
+    const Py_ssize_t[::1] starts, int64_t bar,
+):
+    """As `best_by_count`, if the column can gain `bar` or more: (pairs, last row on the left).
+
+    A histogram in row order, which misses no cache, bounds the gain within each slice of the
+    column. Only slices that could hold the best cut are scanned.
+    """
+    cdef int shift = 0
+    while tallies.count * (SLICES >> shift) > most_slice_counts(tallies) and shift < 7:
+        shift += 1
+    cdef Py_ssize_t width = SLICES >> shift, row, t, k, stop = 0, start
+    cdef Arena arena = Arena()
+    # First a tally's rows in each slice, then its rows before each slice.
+    cdef uint32_t* before = <uint32_t*>arena.zeros(tallies.count * width + 1, sizeof(uint32_t))
+    cdef int32_t* balances = <int32_t*>arena.empty(tallies.count, sizeof(int32_t))
+    cdef uint32_t* kept = <uint32_t*>arena.empty(order.shape[0] + 1, sizeof(uint32_t))
+    cdef int64_t gains[SLICES]
+    cdef int64_t bounds[SLICES]
+    cdef const Place* places = tallies.places
+    cdef Best best = Best(0, -1)
+    with nogil:
+        for row in range(tallies.rows):
+            before[places[row].cell * width + (slices[row] >> shift)] += 1
+        bound_slices(tallies, before, width, gains, bounds)
+        for k in range(width):
+            bar = max(bar, gains[k])
+        while stop < width:
+            start = stop
+            while stop < width and bounds[stop] >= max(bar, best.gain + 1):
+                stop += 1
+            if stop == start:
+                stop += 1
+                continue
+            for t in range(tallies.count):
+                balances[t] = <int32_t>(<int64_t>tallies.totals[t] - 2 * before[t * width + start])
+            row = starts[start << shift]
+            scan_balances(
+                places, &order[0] + row, starts[stop << shift] - row, kept, balances, gains[start],
+                &best,
+            )
+    return best.gain, best.row
+
+
+cdef void bound_slices(
+    Tallies tallies, uint32_t* counts, Py_ssize_t width, int64_t* gains, int64_t* bounds
 ) noexcept nogil:
-    cdef Py_ssize_t i, left = 0
-    cdef double gain = 0, best = 0, weight, of_class, of_block
-    cdef Weight* own
-    cdef Weight* block
-    for i in range(rows):
-        weight = weights[order[i] & ROW_BITS]
-        own = tallies + tally_of[order[i] & ROW_BITS]
-        block = tallies + own.block
-        of_class, of_block = own.balance, block.balance
-        own.balance, block.balance = of_class - 2 * weight, of_block - 2 * weight
-        gain += weight * (of_block - of_class)
-        if gain > best + tie and order[i] >> LAST_SHIFT:
-            best, left = gain, i + 1
-    found[0] = best
-    return left
+    """The gain of the cut before each slice, and the most that a cut in it or at its end gains.
+
+    At best, each row of the slice goes to the side with fewer other-class rows, and all pairs
+    within the slice are discerned.
+    """
+    cdef Py_ssize_t block = 1, cell, k
+    cdef int64_t left, inside, size, total, others_left, others_inside, others_right
+    cdef uint32_t* of_block
+    cdef uint32_t* of_class
+    cdef int64_t lefts[SLICES]
+    memset(gains, 0, width * sizeof(int64_t))
+    memset(bounds, 0, width * sizeof(int64_t))
+    while block < tallies.count:
+        of_block, total = counts + block * width, <int64_t>tallies.totals[block]
+        for cell in range(block + 1, tallies.ends[block]):
+            for k in range(width):
+                of_block[k] += counts[cell * width + k]
+        left = 0
+        for k in range(width):
+            lefts[k] = left
+            left += of_block[k]
+        for cell in range(block + 1, tallies.ends[block]):
+            of_class, size, left = counts + cell * width, <int64_t>tallies.totals[cell], 0
+            for k in range(width):
+                inside = of_class[k]
+                others_left, others_inside = lefts[k] - left, of_block[k] - inside
+                others_right = total - size - others_left - others_inside
+                gains[k] += left * (others_inside + others_right)
+                bounds[k] += left * others_right + inside * (
+                    max(others_left, others_right) + (others_inside + 1) // 2
+                )
+                of_class[k] = <uint32_t>left
+                left += inside
+        for k in range(width):
+            of_block[k] = <uint32_t>lefts[k]
+        block = tallies.ends[block]
 
 
-def mark_sides(const uint32_t[::1] order, Py_ssize_t left, uint8_t[::1] sides):
-    """Set sides[row] to 0 for the first `left` rows of the order, and to 1 for its others."""
+def best_by_weight(
+    Tallies tallies, const uint32_t[::1] order, uint32_t[::1] out, kind, double total, double tie
+):
+    """As `best_by_count`, for weighted rows or any impurity. A later cut must win by `tie`."""
+    cdef Impurity impurity = kind_named(kind)
+    cdef Arena arena = Arena()
+    cdef Side* sides = <Side*>arena.zeros(tallies.count, sizeof(Side))
+    cdef Place gathered[CHUNK + 1]
+    cdef Logs logs = logs_for(total)
+    cdef Py_ssize_t start = 0, i, live, kept = 0, best_row = -1
+    cdef double gain = 0, best = 0, weight
+    cdef int64_t terms = 0
+    with nogil:
+        start_sides(tallies, impurity, logs, sides)
+        out[0] = 0
+        while start < order.shape[0]:
+            live = gather_live(
+                tallies.places, &order[start], min(<Py_ssize_t>CHUNK, order.shape[0] - start),
+                &out[kept], gathered,
+            )
+            for i in range(1, live + 1):
+                if gain > best + tie and out[kept] >> LAST_SHIFT:
+                    best, best_row = gain, out[kept] & ROW_BITS
+                kept += 1
+                weight = weight_of(tallies.row_weights, out[kept] & ROW_BITS)
+                if impurity == CONFLICT:
+                    gain += cross_conflict(tallies.totals, sides, gathered[i], weight)
+                else:
+                    terms += cross(tallies.totals, sides, gathered[i], weight, impurity, logs)
+                    gain = terms / logs.scale
+            start += CHUNK
+    return best, best_row, kept
+
+
+cdef void start_sides(Tallies tallies, Impurity impurity, Logs logs, Side* sides) noexcept nogil:
+    cdef Py_ssize_t block = 1, t
+    while block < tallies.count and impurity != CONFLICT:
+        for t in range(block, tallies.ends[block]):
+            if impurity == ENTROPY:
+                sides[t].score = nlogn(logs, tallies.totals[t])
+            elif t > block:
+                sides[block].right_squares += tallies.totals[t] * tallies.totals[t]
+        if impurity != ENTROPY:
+            sides[block].score = purity(&sides[block], tallies.totals[block], logs)
+        block = tallies.ends[block]
+
+
+cdef inline double cross_conflict(
+    const double* totals, Side* sides, Place place, double weight
+) noexcept nogil:
+    cdef double others = totals[place.block] - totals[place.cell]
+    cdef double behind = sides[place.block].left - sides[place.cell].left
+    sides[place.block].left += weight
+    sides[place.cell].left += weight
+    return weight * (others - 2 * behind)
+
+
+cdef inline int64_t purity(const Side* block, double total, Logs logs) noexcept nogil:
+    """A block's size less the Gini cost of its two sides, in fixed point."""
+    cdef double left = block.left, right = total - left
+    return <int64_t>(logs.scale * (
+        (min(block.left_squares / left, left) if left > 0 else 0)
+        + (min(block.right_squares / right, right) if right > 0 else 0)
+    ))
+
+
+cdef inline int64_t cross(
+    const double* totals, Side* sides, Place place, double weight, Impurity impurity, Logs logs
+) noexcept nogil:
+    """Move a row to the left; the change in the gain by entropy or Gini, in fixed point."""
+    cdef Side* block = sides + place.block
+    cdef Side* cell = sides + place.cell
+    cdef int64_t old = cell.score - block.score
+    block.left += weight
+    cell.left += weight
+    if impurity == ENTROPY:
+        cell.score = nlogn(logs, cell.left) + nlogn(logs, totals[place.cell] - cell.left)
+        block.score = nlogn(logs, block.left) + nlogn(logs, totals[place.block] - block.left)
+        return cell.score - block.score - old
+    block.left_squares += weight * (2 * cell.left - weight)
+    block.right_squares -= weight * (2 * (totals[place.cell] - cell.left) + weight)
+    block.score = purity(block, totals[place.block], logs)
+    return block.score + old
+
+
+def mark_sides(const uint32_t[::1] order, uint32_t last_left, uint8_t[::1] sides):
+    """Set sides[row] to 0 for the order's rows up to `last_left`, and to 1 for those after it."""
     cdef Py_ssize_t i
+    cdef uint8_t passed = 0
     with nogil:
         for i in range(order.shape[0]):
-            sides[order[i] & ROW_BITS] = i >= left
-
-
-def needed_cuts(Blocks parts, const uint32_t[::1] parents, const code_t[::1] bins, Py_ssize_t cuts):
-    """The fewest of a column's cuts that discern as much in some blocks as all of them do.
-
-    `parts` are those blocks split by the column's bins; cut c lies between bins c and c + 1.
-    Neighbouring parts need a cut between them unless both hold just the same class, and the
-    fewest points that hit a set of intervals are found by one greedy sweep.
-    """
-    result = np.zeros(cuts, np.uint8)
-    cdef uint8_t[::1] needed = result
-    # nearest[b]: the lowest bin above b that must be apart from b.
-    cdef Py_ssize_t[::1] nearest = np.full(cuts + 1, cuts + 1, np.intp)
-    cdef const Partition* blocks = &parts.partition
-    cdef Py_ssize_t part, low, high, before, start, last, kept = cuts
-    with nogil:
-        for part in range(1, blocks.count):
-            before, start = blocks.starts[part - 1], blocks.starts[part]
-            last = blocks.starts[part + 1] - 1
-            if parents[part] == parents[part - 1] and not (
-                blocks.labels[before] == blocks.labels[start - 1]
-                == blocks.labels[start] == blocks.labels[last]
-            ):
-                low, high = bins[blocks.rows[before]], bins[blocks.rows[start]]
-                nearest[low] = min(nearest[low], high)
-        # Sweeping down keeps the lowest cut that serves.
-        for low in range(cuts - 1, -1, -1):
-            if nearest[low] <= kept:
-                needed[low] = 1
-                kept = low
-    return result.view(bool)
+            sides[order[i] & ROW_BITS] = passed
+            passed |= order[i] & ROW_BITS == last_left

@@ -1,0 +1,55 @@
+"""Timing, and the line that a benchmark prints."""
+
+import time
+import tracemalloc
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+
+class Timed(NamedTuple):
+    seconds: float
+    result: Any
+
+
+class Figure(NamedTuple):
+    work: str
+    value: float
+    target: float
+    detail: str
+    at_most: bool = False
+
+    def __str__(self) -> str:
+        met = self.value <= self.target if self.at_most else self.value >= self.target
+        goal = f"{'<=' if self.at_most else '>='} {self.target:g}"
+        verdict = "met  " if met else "SHORT"
+        return f"{self.work:<46} {self.value:>8.4g} {goal:>8}  {verdict}  {self.detail}"
+
+
+def timed(run: Callable[[], Any], budget: float = 2.0) -> Timed:
+    """The best of the runs that fit in `budget` seconds, and at least one."""
+    best, spent = float("inf"), 0.0
+    while spent < budget:
+        start = time.perf_counter()
+        result = run()
+        seconds = time.perf_counter() - start
+        best, spent = min(best, seconds), spent + seconds
+    return Timed(best, result)
+
+
+def speedup(work: str, ours: Timed, theirs: Timed, peer: str, target: float) -> Figure:
+    detail = f"{ours.seconds * 1e3:,.2f} ms against {theirs.seconds * 1e3:,.2f} ms for {peer}"
+    return Figure(work, theirs.seconds / ours.seconds, target, detail)
+
+
+def slowdown(work: str, ours: Timed, theirs: Timed, peer: str, target: float) -> Figure:
+    figure = speedup(work, ours, theirs, peer, target)
+    return figure._replace(value=1 / figure.value, at_most=True)
+
+
+def peak_bytes(run: Callable[[], Any]) -> int:
+    """The most memory that a run holds at once, beyond what was held before it."""
+    tracemalloc.start()
+    run()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
