@@ -1,8 +1,9 @@
 """Timing, and the line that a benchmark prints."""
 
+import ctypes
 import time
-import tracemalloc
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 
@@ -47,9 +48,14 @@ def slowdown(work: str, ours: Timed, theirs: Timed, peer: str, target: float) ->
 
 
 def peak_bytes(run: Callable[[], Any]) -> int:
-    """The most memory that a run holds at once, beyond what was held before it."""
-    tracemalloc.start()
+    """The most memory that a run holds at once, beyond what was held before it (glibc Linux)."""
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")
+    before = _resident("VmRSS")
     run()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
+    return _resident("VmHWM") - before
+
+
+def _resident(field: str) -> int:
+    lines = Path("/proc/self/status").read_text().splitlines()
+    return 1024 * next(int(line.split()[1]) for line in lines if line.startswith(field))

@@ -21,8 +21,7 @@ class Placed(NamedTuple):
 
 def place_above(column: OrderedColumn, lows: Array) -> Placed:
     """Cut between each of these sorted values and the column's next higher one."""
-    if len(lows):
-        column = column.contiguous()
+    column = column.contiguous()
     bins = column.bins(lows)
     highs = column.extremes(bins, len(lows) + 1)[0][1:] if len(lows) else lows
     return Placed(cuts_between(column, lows, highs), Coding(bins, len(lows) + 2))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from discerna._kernels.histogram import joint_keys
 from discerna._kernels.impurity import block_impurities
 from discerna._kernels.partition import Blocks
 from discerna.table.arrays import Array, Floats
@@ -18,9 +19,17 @@ def split(blocks: Blocks, column: States | Coding, keep_pure: bool) -> tuple[Blo
 
 def refine(blocks: Blocks, columns: Codings) -> Blocks:
     """The impure blocks that remain once these columns have discerned what they can."""
-    for column in columns:
-        if len(blocks) and column.cardinality > 1:
-            blocks = split(blocks, column, keep_pure=False)[0]
+    waiting = [column for column in columns if column.cardinality > 1]
+    while waiting and len(blocks):
+        column = waiting.pop()
+        # While most rows are live, a pass in row order that joins columns is cheaper than a split.
+        group, cells, rows = [column], column.cardinality, len(column.codes)
+        while waiting and 4 * len(blocks.rows) > rows and cells * waiting[-1].cardinality <= 4096:
+            cells *= waiting[-1].cardinality
+            group.append(waiting.pop())
+        if len(group) > 1:
+            column = Coding(joint_keys(code_columns(group, rows)).astype(np.uint16), cells)
+        blocks = split(blocks, column, keep_pure=False)[0]
     return blocks
 
 

@@ -98,7 +98,9 @@ class OrderedColumn:
         """A short-lived copy, for several passes over a column of a row-major array."""
         if self.values.flags.c_contiguous:
             return self
-        return self.owned(encode=False)
+        column = self.owned(encode=False)
+        column.missing = self.missing
+        return column
 
     def owned(self, encode: bool = True) -> "OrderedColumn":
         """The same column, sharing no memory with the caller's data."""

@@ -30,34 +30,42 @@ def sort_order(const number_t[:] values, const uint8_t[::1] missing):
     Sorting words is several times faster than argsort, so each row number is packed under as much
     of its key as fits. The rare rows that tie only in that part are sorted again by the rest.
     """
-    cdef Py_ssize_t rows = values.shape[0], known = 0, row, i, start, stop = 0
+    cdef Py_ssize_t rows = values.shape[0], known = rows, row, i, start, stop = 0
     key_array, packed_array = np.empty(rows, np.uint64), np.empty(rows, np.uint64)
     cdef uint64_t[::1] keys = key_array, packed = packed_array
-    cdef uint64_t key, low = <uint64_t>-1, high = 0, row_mask, rest_mask, unequal
+    cdef uint64_t key, low, row_mask, rest_mask, unequal
     cdef int row_bits = int(rows).bit_length(), dropped
     cdef bint complete = missing is None
+    if rows == 0:
+        return np.empty(0, np.uint32)
     with nogil:
         for row in range(rows):
-            key = keys[row] = sort_key(values[row])
-            if complete or not missing[row]:
-                low, high = min(low, key), max(high, key)
-    dropped = max(0, int(high - low).bit_length() + row_bits - 64)
+            keys[row] = sort_key(values[row])
+    if missing is not None:
+        key_array[np.asarray(missing, bool)] = key_array[np.argmin(missing)]
+    low = key_array.min()
+    dropped = max(0, int(key_array.max() - low).bit_length() + row_bits - 64)
     row_mask, rest_mask = (1ULL << row_bits) - 1, (1ULL << dropped) - 1
     with nogil:
         for row in range(rows):
-            packed[known] = (keys[row] - low) >> dropped << row_bits | <uint64_t>row
-            known += complete or not missing[row]
+            packed[row] = (keys[row] - low) >> dropped << row_bits | <uint64_t>row
+        if not complete:
+            known = 0
+            for row in range(rows):
+                packed[known] = packed[row]
+                known += not missing[row]
     packed_array[:known].sort()
 
     result = np.empty(known, np.uint32)
     cdef uint32_t[::1] order = result
     with nogil:
-        while stop < known:
+        unpack(&packed[0], known, row_mask, &order[0])
+        while dropped and stop < known:
             start = stop
-            stop += 1
-            while stop < known and (packed[stop] ^ packed[start]) <= row_mask:
+            while not order[stop] >> LAST_SHIFT:
                 stop += 1
-            if dropped and stop - start > 1:
+            stop += 1
+            if stop - start > 1:
                 unequal, key = 0, keys[packed[start] & row_mask]
                 for i in range(start, stop):
                     row = packed[i] & row_mask
@@ -65,11 +73,20 @@ def sort_order(const number_t[:] values, const uint8_t[::1] missing):
                     packed[i] = ((keys[row] - low) & rest_mask) << row_bits | <uint64_t>row
                 if unequal:
                     sort_words(&packed[start], stop - start)
-            for i in range(start, stop):
-                order[i] = <uint32_t>(packed[i] & row_mask) | <uint32_t>(
-                    i + 1 == stop or (packed[i] ^ packed[i + 1]) > row_mask
-                ) << LAST_SHIFT
+                    unpack(&packed[start], stop - start, row_mask, &order[start])
     return result
+
+
+cdef void unpack(
+    const uint64_t* packed, Py_ssize_t count, uint64_t row_mask, uint32_t* order
+) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count - 1):
+        order[i] = <uint32_t>(packed[i] & row_mask) | <uint32_t>(
+            (packed[i] ^ packed[i + 1]) > row_mask
+        ) << LAST_SHIFT
+    if count > 0:
+        order[count - 1] = <uint32_t>(packed[count - 1] & row_mask) | <uint32_t>1 << LAST_SHIFT
 
 
 def rank_rows(const uint32_t[::1] order, code_t[::1] ranks):

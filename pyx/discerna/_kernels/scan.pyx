@@ -9,7 +9,7 @@ reported as the last row that goes left.
 """
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
-from libc.string cimport memset
+from libc.string cimport memmove, memset
 
 from discerna._kernels.common cimport LAST_SHIFT, ROW_BITS, Arena, weight_of
 from discerna._kernels.impurity cimport (
@@ -28,8 +28,8 @@ import numpy as np
 cdef enum:
     CHUNK = 1024
     SLICES = 128
-    FEWEST_SLICES = 16
-    MOST_SLICE_COUNTS = 262144
+    FEWEST_SLICES = 8
+    MOST_SLICE_COUNTS = 1048576
 
 cdef struct Best:
     int64_t gain
@@ -52,8 +52,13 @@ cdef inline Py_ssize_t gather_live(
     """
     cdef Py_ssize_t i, live = 0
     cdef uint32_t entry, keep, last = kept[0]
+    cdef bint all_live = True
     for i in range(count):
         gathered[i + 1] = places[order[i] & ROW_BITS]
+        all_live &= gathered[i + 1].cell != 0
+    if all_live:
+        memmove(kept + 1, order, count * sizeof(uint32_t))
+        return count
     for i in range(count):
         entry, keep = order[i], gathered[i + 1].cell != 0
         gathered[live + 1] = gathered[i + 1]
@@ -148,7 +153,7 @@ def slices_pay(Tallies tallies):
 
 
 cdef inline Py_ssize_t most_slice_counts(Tallies tallies) noexcept nogil:
-    return min(<Py_ssize_t>MOST_SLICE_COUNTS, tallies.rows // 3)
+    return min(<Py_ssize_t>MOST_SLICE_COUNTS, tallies.rows // 2)
 
 
 def best_by_slices(
