@@ -18,15 +18,21 @@ lint: .venv/has-lint .venv/built
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/has-bench .venv/built
+bench: .venv/has-bench .venv/built .venv-peers/made .venv-rough/made
 	@$(BIN)/python -m benchmarks $(ONLY)
 
 clean:
-	rm -rf .venv build python/*.egg-info python/discerna/_kernels/*.so
+	rm -rf .venv .venv-* build python/*.egg-info python/discerna/_kernels/*.so
 
 .venv/made:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet "pip>=25.1"
+	@touch $@
+
+# Peers whose requirements clash with ours, or with each other's.
+.venv-%/made: | .venv/made
+	$(PYTHON) -m venv .venv-$*
+	$(BIN)/python -m pip --python .venv-$* install --quiet --group $*
 	@touch $@
 
 .venv/has-%: pyproject.toml .venv/made

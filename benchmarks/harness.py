@@ -1,10 +1,15 @@
 """Timing, and the line that a benchmark prints."""
 
 import ctypes
+import json
+import subprocess
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 
 class Timed(NamedTuple):
@@ -59,3 +64,14 @@ def peak_bytes(run: Callable[[], Any]) -> int:
 def _resident(field: str) -> int:
     lines = Path("/proc/self/status").read_text().splitlines()
     return 1024 * next(int(line.split()[1]) for line in lines if line.startswith(field))
+
+
+def timed_peer(environment: str, name: str, matrix: np.ndarray, target: np.ndarray) -> Timed:
+    """One run of a function in peers.py, in the environment that `make bench` made for it."""
+    here = Path(__file__).parent
+    with tempfile.TemporaryDirectory() as folder:
+        arrays = Path(folder, "arrays.npz")
+        np.savez(arrays, matrix=matrix, target=target)
+        command = [here.parent / f".venv-{environment}/bin/python", here / "peers.py", name, arrays]
+        output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return Timed(*json.loads(output.splitlines()[-1]))

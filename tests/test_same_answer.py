@@ -10,6 +10,19 @@ SEARCHES = {
     "tuples": (nominal_table, dc.search_tuples, {}),
     "decompose": (nominal_table, dc.decompose, {"max_size": 2}),
     "cuts": (numeric_table, dc.find_cuts, {}),
+    **{
+        method: (numeric_table, dc.find_cuts, {"method": method})
+        for method in ("local", "mdlp", "gini", "chimerge", "oner", "width", "quantile", "natural")
+    },
+    "entropy cuts": (numeric_table, dc.find_cuts, {"criterion": "entropy", "tolerance": 0.01}),
+    "reduct": (nominal_table, dc.find_reduct, {}),
+    "groups": (nominal_table, dc.group_values, {}),
+    "tree": (numeric_table, dc.grow_tree, {"min_leaf_size": 2}),
+    "oblique tree": (
+        numeric_table,
+        dc.grow_tree,
+        {"criterion": "gini", "degree": 2, "max_depth": 2},
+    ),
     "ranges": (numeric_table, dc.find_ranges, {"goal": 1, "edges": "quantile"}),
     "range rules": (numeric_table, dc.find_rules, {"goal": 1, "method": "ranges"}),
 }

@@ -1,56 +1,119 @@
 """Few cuts that keep all classes apart, chosen greedily over the whole table."""
 
+from collections import Counter
+from typing import Any
+
 import numpy as np
 
 from discerna._kernels.partition import Blocks
 from discerna._kernels.prune import needed_cuts
-from discerna.cuts.placing import Placed, place_above
-from discerna.models.cuts import Cuts, Separation, Step
+from discerna.cuts.placing import Placed, as_cuts, count_bins, joined, place, place_above, read_cuts
+from discerna.models.binning import Binning
+from discerna.models.cuts import Cuts, Step
+from discerna.roughsets.discerning import Aim, contradictions, separation
+from discerna.table.arrays import Array
 from discerna.table.blocks import conflict, each_against_the_rest, refine, split
-from discerna.table.counts import distinct_count
-from discerna.table.cut_scanner import CutScanner, uncut_codings
+from discerna.table.cut_scanner import Cut, CutScanner, uncut_codings
+from discerna.table.options import impurity_named, optional_whole, real
 from discerna.table.problem import Problem
 from discerna.table.states import Coding, recoded
 from discerna.table.workers import Workers
 
 
-def discernibility_cuts(problem: Problem, workers: Workers, prune: bool) -> Cuts:
-    """Add the cut that discerns the most pairs until none does, then drop redundant ones."""
-    columns, uncut = problem.ordered, uncut_codings(problem)
-    start = refine(problem.target.root, uncut)
-    scanner = CutScanner(problem, start, workers)
-    chosen = []
-    while cut := scanner.best():
-        scanner.split(cut)
-        chosen.append(cut)
-    left = scanner.conflict()
-    del scanner
+class Start:
+    """What discerns rows before a search begins: nominal values, gaps, and the user's cuts."""
 
-    lows = [
-        np.sort(column.values[[cut.row for cut in chosen if cut.column == j]])
-        for j, column in enumerate(columns)
-    ]
+    def __init__(self, problem: Problem, fixed: Any) -> None:
+        self.problem, self.fixed = problem, read_cuts(problem, fixed, "fixed=")
+        self.count = sum(map(len, self.fixed))
+        pairs = zip(problem.ordered, self.fixed, strict=True)
+        self.codings = uncut_codings(problem) + [
+            place(c, cuts).bins for c, cuts in pairs if len(cuts)
+        ]
+        self.blocks = refine(problem.target.root, self.codings)
+
+    def finish(
+        self, method: str, placed: list[Placed], left: float, floor: float, **more: Any
+    ) -> Cuts:
+        """The model of the fixed cuts and these, which leave a conflict of `left`."""
+        problem = self.problem
+        outcome = separation(
+            problem, self.codings + [p.bins for p in placed if len(p.cuts)], left, floor
+        )
+        placed = [
+            place(column, joined(column, own.cuts, fixed)) if len(fixed) else own
+            for column, own, fixed in zip(problem.ordered, placed, self.fixed, strict=True)
+        ]
+        counts = [count_bins(problem, own.bins) for own in placed]
+        return as_cuts(
+            problem, method, [p.cuts for p in placed], counts, separation=outcome, **more
+        )
+
+
+def discernibility_cuts(
+    problem: Problem,
+    workers: Workers,
+    *,
+    criterion: str = "discernibility",
+    max_cuts: int | None = None,
+    tolerance: float = 0,
+    prune: bool = True,
+    bins: int | None = None,
+    fixed: Any = None,
+) -> Cuts:
+    """Add the cut that gains most over all blocks until none does, then drop redundant ones."""
+    kind, tolerance = impurity_named(criterion), real("tolerance", tolerance, 0, 1)
+    max_cuts, bins = optional_whole("max_cuts", max_cuts, least=0), optional_whole("bins", bins)
+    start, columns = Start(problem, fixed), problem.ordered
+    check_room(start.fixed, bins, max_cuts)
+    allowed = Aim(problem, tolerance).allowed if tolerance else -1.0
+    chosen, left = greedy(start, workers, kind, max_cuts, bins, allowed)
+
+    rows: list[list[int]] = [[] for _ in columns]
+    for cut in chosen:
+        rows[cut.column].append(cut.row)
+    lows = [np.sort(column.values[own]) for column, own in zip(columns, rows, strict=True)]
     seconds = 5e-9 * problem.rows * len(columns)
     placed = workers.each(lambda j: place_above(columns[j], lows[j]), range(len(columns)), seconds)
-    values = [p.binning(column).values for p, column in zip(placed, columns, strict=True)]
+    values = [Binning(p.cuts, c.categories).values for p, c in zip(placed, columns, strict=True)]
     steps = tuple(
         Step(columns[j].name, values[j][np.searchsorted(lows[j], columns[j].values[row])], gain)
         for j, row, gain in chosen
     )
-    if prune:
-        placed = pruned(start, placed)
+    floor = left
+    if left and (tolerance or max_cuts is not None or bins is not None):
+        floor = conflict(contradictions(problem), problem.weights)
+    placed = pruned(start.blocks, placed) if prune else placed
+    return start.finish("discernibility", placed, left, floor, steps=steps)
 
-    blocks = distinct_count([*uncut, *(p.bins for p in placed if len(p.cuts))], problem.rows)
-    pairs = conflict(problem.target.root, problem.weights)
-    separation = Separation(problem.table.total, blocks, pairs, left, left)
-    binnings = {column.name: p.binning(column) for p, column in zip(placed, columns, strict=True)}
-    return Cuts(
-        {name: binnings[name] for name in problem.table if name in binnings},
-        "discernibility",
-        tuple(column.name for column in problem.nominal),
-        separation,
-        steps,
-    )
+
+def check_room(fixed: list[Array], bins: int | None, max_cuts: int | None = None) -> None:
+    if bins is not None and any(len(cuts) >= bins for cuts in fixed):
+        raise ValueError(f"fixed= makes more than the {bins} bins that bins= allows")
+    if max_cuts is not None and sum(map(len, fixed)) > max_cuts:
+        raise ValueError(f"fixed= has more than the {max_cuts} cuts that max_cuts= allows")
+
+
+def greedy(
+    start: Start,
+    workers: Workers,
+    kind: str = "conflict",
+    max_cuts: int | None = None,
+    bins: int | None = None,
+    allowed: float = -1.0,
+) -> tuple[list[Cut], float]:
+    """The cuts in order of choice, and the conflict that they leave."""
+    scanner = CutScanner(start.problem, start.blocks, workers)
+    chosen: list[Cut] = []
+    sizes = Counter(dict(enumerate(map(len, start.fixed))))
+    while start.count + len(chosen) != max_cuts and (allowed < 0 or scanner.conflict() > allowed):
+        cut = scanner.best([j for j, size in sizes.items() if size + 1 != bins], kind)
+        if cut is None:
+            break
+        scanner.split(cut)
+        chosen.append(cut)
+        sizes[cut.column] += 1
+    return chosen, scanner.conflict()
 
 
 def pruned(start: Blocks, placed: list[Placed]) -> list[Placed]:

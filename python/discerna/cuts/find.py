@@ -1,31 +1,73 @@
 """The one entry to every discretization method."""
 
+from collections.abc import Callable
 from typing import Any
 
 from discerna.cuts.discernibility import discernibility_cuts
+from discerna.cuts.even import quantile_cuts, width_cuts
+from discerna.cuts.local import local_cuts
+from discerna.cuts.merging import chimerge_cuts, oner_cuts
+from discerna.cuts.minimum import minimum_cuts
+from discerna.cuts.natural import natural_cuts
+from discerna.cuts.recursive import gini_cuts, mdlp_cuts
 from discerna.models.cuts import Cuts
-from discerna.table.options import one_of
+from discerna.table.options import one_of, options_of
 from discerna.table.problem import pose
 from discerna.table.workers import Workers
+
+Method = Callable[..., Cuts]
+
+_WHOLE_TABLE: dict[str, Method] = {
+    "discernibility": discernibility_cuts,
+    "minimum": minimum_cuts,
+    "local": local_cuts,
+}
+_BY_CLASS: dict[str, Method] = {
+    "mdlp": mdlp_cuts,
+    "gini": gini_cuts,
+    "chimerge": chimerge_cuts,
+    "oner": oner_cuts,
+}
+_WITHOUT_TARGET: dict[str, Method] = {
+    "width": width_cuts,
+    "quantile": quantile_cuts,
+    "natural": natural_cuts,
+}
+METHODS = _WHOLE_TABLE | _BY_CLASS | _WITHOUT_TARGET
 
 
 def find_cuts(
     data: Any,
-    target: Any,
+    target: Any = None,
     *,
     method: str = "discernibility",
-    prune: bool = True,
     columns: Any = None,
     exclude: Any = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
+    **options: Any,
 ) -> Cuts:
-    """Few cuts on the ordered columns that keep the classes apart.
+    """Cuts on the ordered columns. Every method takes `fixed={column: cuts}`, which always stay.
+
+    Methods that keep all classes apart over the whole table, and their options:
+
+    - "discernibility": criterion, max_cuts, tolerance, prune, bins
+    - "minimum": time_limit, random_state
+    - "local": criterion, max_depth, prune
+
+    Methods for one column at a time, which all take `bins` and `min_bin_size`:
+
+    - "mdlp", "gini", "chimerge" (alpha), "oner" (min_bucket)
+    - needing no target: "width", "quantile", "natural" (depth, sevens)
 
     >>> find_cuts({"x": [1.0, 2.0, 3.0, 4.0], "y": ["a", "a", "b", "b"]}, "y")["x"]
     array([2.5])
     """
-    one_of("method", method, ["discernibility"])
-    problem = pose(data, target, columns, exclude, counting=False)
+    search = METHODS[one_of("method", method, METHODS)]
+    options = options_of(search, method, options)
+    states = "nominal" if method in _WHOLE_TABLE else "none"
+    problem = pose(
+        data, target, columns, exclude, states=states, needs_target=method not in _WITHOUT_TARGET
+    )
     with Workers(n_jobs, progress, "cuts") as workers:
-        return discernibility_cuts(problem, workers, prune)
+        return search(problem, workers, **options)

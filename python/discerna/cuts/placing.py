@@ -1,12 +1,21 @@
-"""From the values that a search chose to cut above, to the cuts of a model."""
+"""From the places that a search chose, to the cuts of a model."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from discerna.models.bin_table import BinCounts
 from discerna.models.binning import Binning
+from discerna.models.cuts import Cuts
 from discerna.table.arrays import Array
 from discerna.table.columns import OrderedColumn
+from discerna.table.counts import seen_states
+from discerna.table.problem import Problem
 from discerna.table.rounding import cuts_between
-from discerna.table.states import Coding
+from discerna.table.sources import length, read_column
+from discerna.table.states import Coding, exact_as_floats
+from discerna.table.values import exact_list, families, floor_in, plain_list
 
 
 class Placed(NamedTuple):
@@ -15,13 +24,97 @@ class Placed(NamedTuple):
     cuts: Array
     bins: Coding
 
-    def binning(self, column: OrderedColumn) -> Binning:
-        return Binning(self.cuts, column.categories)
+
+def place(column: OrderedColumn, cuts: Array) -> Placed:
+    return Placed(cuts, Coding(column.bins(cuts), len(cuts) + 2))
 
 
 def place_above(column: OrderedColumn, lows: Array) -> Placed:
     """Cut between each of these sorted values and the column's next higher one."""
     column = column.contiguous()
-    bins = column.bins(lows)
-    highs = column.extremes(bins, len(lows) + 1)[0][1:] if len(lows) else lows
-    return Placed(cuts_between(column, lows, highs), Coding(bins, len(lows) + 2))
+    bins = place(column, lows).bins
+    highs = column.extremes(bins.codes, len(lows) + 1)[0][1:] if len(lows) else lows
+    return Placed(cuts_between(column, lows, highs), bins)
+
+
+def distinct_values(column: OrderedColumn) -> Array:
+    """The column's sorted values, as positions if they are categories."""
+    if column.categories is None:
+        return column.states.levels
+    return np.unique(column.known())
+
+
+def cuts_at(column: OrderedColumn, gaps: Array) -> Array:
+    """The cuts above the distinct values of these ranks."""
+    values = distinct_values(column)
+    return cuts_between(column, values[gaps], values[gaps + 1])
+
+
+def every_cut(column: OrderedColumn) -> Array:
+    return cuts_at(column, np.arange(max(len(column.states.levels) - 1, 0)))
+
+
+def joined(column: OrderedColumn, first: Array, second: Array) -> Array:
+    """Two sets of cuts as one."""
+    if not len(first) or not len(second):
+        return first if len(first) else second
+    if first.dtype.kind != second.dtype.kind:
+        limits = (floor_in(column.values.dtype, cut) for cut in (*first, *second))
+        return np.unique(np.array([cut for cut in limits if cut is not None], column.values.dtype))
+    return np.union1d(first, second)
+
+
+def read_cuts(problem: Problem, given: Any, option: str) -> list[Array]:
+    """The user's cuts for each of `problem.ordered`, sorted and in the column's own type."""
+    given = {} if given is None else given
+    if not isinstance(given, Mapping):
+        raise TypeError(f"{option} must map column names to cuts, not be {type(given).__name__}")
+    by_name = dict(zip(problem.table.names(given), given.values(), strict=True))
+    strangers = by_name.keys() - {column.name for column in problem.ordered}
+    if strangers:
+        raise ValueError(f"{option} names {min(strangers)!r}, which is not an ordered candidate")
+    return [_typed(column, by_name.get(column.name, []), option) for column in problem.ordered]
+
+
+def _typed(column: OrderedColumn, cuts: Any, option: str) -> Array:
+    dtype, cuts = column.values.dtype, [cuts] if length(cuts) is None else cuts
+    if not len(cuts):
+        return cuts_between(column, column.values[:0], column.values[:0])
+    if dtype.kind == "M" and families(cuts) == {"text"}:
+        cuts = np.array(cuts, "M8")
+    given = read_column(column.name, cuts)
+    values = given.states.levels
+    if column.categories is not None:
+        known = exact_list(column.categories)
+        if given.missing is None and set(exact_list(values)) <= set(known):
+            return np.sort([known.index(value) for value in exact_list(values)])
+    elif given.missing is None and families(values) == families(np.zeros(1, dtype)):
+        if dtype.kind == "f":
+            return np.unique(values.astype(dtype))
+        small = values.dtype.kind in "iub" and exact_as_floats(values)
+        return values.astype(np.float64) if small else values
+    raise ValueError(
+        f"{option} gives {plain_list(given.to_numpy())} for {column.name!r}, which are not all "
+        "values of that column's kind"
+    )
+
+
+def count_bins(problem: Problem, bins: Coding) -> BinCounts:
+    codes, counts = seen_states([bins, problem.target.states], problem.rows, problem.weights)
+    return BinCounts(problem.target.classes, codes[0], codes[1], counts)
+
+
+def as_cuts(
+    problem: Problem, method: str, cuts: list[Array], counts: list[BinCounts] | None, **more: Any
+) -> Cuts:
+    """The model of these cuts of `problem.ordered`, with its columns in the table's order."""
+    ordered = problem.ordered
+    places = {column.name: j for j, column in enumerate(ordered)}
+    names = [name for name in problem.table if name in places]
+    return Cuts(
+        {n: Binning(cuts[places[n]], ordered[places[n]].categories) for n in names},
+        method,
+        tuple(column.name for column in problem.nominal),
+        counts={} if counts is None else {name: counts[places[name]] for name in names},
+        **more,
+    )

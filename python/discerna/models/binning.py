@@ -1,6 +1,6 @@
 """The cuts of one column."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,10 @@ class Binning:
         low, high = (self._cut(at) for at in (number - 1, number))
         categories = None if self.categories is None else tuple(self.categories)
         return Condition(name, (Interval(low, high),), missing=missing, categories=categories)
+
+    def up_to(self, name: str, number: int) -> Condition:
+        """The test for a bin and all below it."""
+        return replace(self.condition(name, 0), intervals=(Interval(high=self._cut(number)),))
 
     def label(self, number: int) -> str:
         return self.condition("x", number).text()

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from discerna.models.form import Form, numbers_in
 from discerna.models.wording import name_text, value_text
 from discerna.table.arrays import Mask
 from discerna.table.columns import Column, OrderedColumn, comparable, locate
@@ -65,10 +67,12 @@ class Condition:
     """An ordered category's labels; the intervals' ends are then positions among them."""
     gloss: str = ""
     """What a bin number stands for."""
+    form: Form | None = None
+    """What the intervals hold in an oblique test; `column` is then its text."""
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return (self.column,)
+        return (self.column,) if self.form is None else self.form.columns
 
     @property
     def size(self) -> int:
@@ -77,7 +81,12 @@ class Condition:
 
     def matches(self, data: Any) -> Mask:
         """Which rows pass."""
-        return self.holds(as_table(data).column(self.column))
+        table = as_table(data)
+        if self.form is None:
+            return self.holds(table.column(self.column))
+        return self.holds(
+            OrderedColumn(self.column, self.form.evaluate(partial(numbers_in, table)))
+        )
 
     def holds(self, column: Column) -> Mask:
         if self.intervals is None:
@@ -104,7 +113,7 @@ class Condition:
 
     def alternatives(self) -> list[str]:
         """The ways in which a known value can pass."""
-        subject = name_text(self.column)
+        subject = name_text(self.column) if self.form is None else self.column
         if self.intervals is not None:
             return [interval.text(subject, self.categories) for interval in self.intervals]
         if len(self.values) == 1:

@@ -1,15 +1,18 @@
 """A set of cuts over several columns."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from discerna.models.bin_table import BinCounts, BinTable
 from discerna.models.binning import Binning
-from discerna.models.wording import name_text, percent, value_text
+from discerna.models.separation import Separation, optimality_text
+from discerna.models.wording import name_text, value_text
 from discerna.table.arrays import Array, frozen
-from discerna.table.layout import counted, grid, number
+from discerna.table.columns import OrderedColumn
+from discerna.table.layout import counted, grid
 from discerna.table.table import Table, UnknownColumnError, as_table
 
 _PRINTED_CUTS = 12
@@ -21,36 +24,6 @@ class Step(NamedTuple):
     column: str
     cut: Any
     gain: float
-
-
-class Separation(NamedTuple):
-    """How well cuts keep the classes of some rows apart."""
-
-    rows: float
-    blocks: int
-    """How many sets of rows the cuts and the nominal columns leave alike."""
-    pairs: float
-    """Pairs of rows of different classes."""
-    conflicts: float
-    """Those of them that share a block."""
-    contradictions: float
-    """Those of them that are equal in every column, so that no cut could help."""
-
-    @property
-    def consistent(self) -> bool:
-        """Whether the cuts discern all that the table does."""
-        return self.conflicts == self.contradictions
-
-    def text(self) -> str:
-        blocks = (
-            f"{counted(self.rows, 'row')} fall in {counted(self.blocks, 'block')} "
-            f"({self.rows / self.blocks:,.1f} rows a block)"
-        )
-        if not self.conflicts:
-            return f"{blocks}, each of one class."
-        left = f"{number(self.conflicts)} of {counted(self.pairs, 'pair')} of different classes"
-        cause = "are equal in every column" if self.consistent else "share a block"
-        return f"{blocks}; {left} ({percent(self.conflicts / self.pairs)}) {cause}."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,6 +38,14 @@ class Cuts(Mapping[str, Array]):
     """How the training rows came out, for methods that aim at consistency."""
     steps: tuple[Step, ...] = ()
     """The greedy choices in order, before pruning."""
+    counts: Mapping[str, BinCounts] = field(default_factory=dict)
+    lower_bound: int | None = None
+    """No consistent set has fewer cuts; given by `method="minimum"`."""
+
+    @property
+    def optimal(self) -> bool:
+        """Whether it is proved that no consistent set is smaller."""
+        return self.lower_bound is not None and self.lower_bound >= self.count
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -92,15 +73,31 @@ class Cuts(Mapping[str, Array]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Cuts) and dict(self.binnings) == dict(other.binnings)
 
-    def apply(self, data: Any) -> Table:
+    def apply(self, data: Any, *, labels: bool = False) -> Table:
         """The table with each ordered column as bin numbers from 0, and -1 for missing.
 
-        Row order, weights and all other columns stay as they are.
+        With `labels`, a bin is its interval's text, as an ordered category. Row order, weights
+        and all other columns stay as they are.
         """
         table = as_table(data)
-        return table.replacing(
-            binning.apply(table.column(name)) for name, binning in self.binnings.items()
-        )
+        binned = (binning.apply(table.column(name)) for name, binning in self.binnings.items())
+        return table.replacing(map(self._labelled, binned) if labels else binned)
+
+    def labels(self, name: str) -> list[str]:
+        """The interval of each bin, as text."""
+        binning = self._binning(name)
+        return [binning.label(number) for number in range(len(binning.cuts) + 1)]
+
+    def table(self, name: str) -> BinTable:
+        """The training rows of each class in each bin of a column."""
+        labels = self.labels(name)
+        if str(name) not in self.counts:
+            raise ValueError("these cuts hold no counts; pass them to find_cuts as fixed= for that")
+        return self.counts[str(name)].table(str(name), labels)
+
+    def _labelled(self, bins: OrderedColumn) -> OrderedColumn:
+        categories = np.array(self.labels(bins.name), object)
+        return OrderedColumn(bins.name, bins.values, bins.values < 0, categories)
 
     def _binning(self, name: str) -> Binning:
         if str(name) not in self.binnings:
@@ -123,7 +120,7 @@ class Cuts(Mapping[str, Array]):
         lines += grid([], rows, "<<")
         if self.separation is not None:
             lines.append(self.separation.text())
-        return "\n".join(lines)
+        return "\n".join(lines + optimality_text(self.count, self.lower_bound))
 
     def __repr__(self) -> str:
         return self.to_text(_PRINTED_CUTS)

@@ -39,7 +39,7 @@ def find_rules(
     """
     one_of("method", method, ["ranges"])
     beam, cut = whole("beam", beam, 1, MOST_RANGES), real("cut", cut, 0, 1)
-    problem = pose(data, target, columns, exclude, counting=False)
+    problem = pose(data, target, columns, exclude, states="nominal")
     scorer = read_score(problem.target, goal, score, support)
     with Workers(n_jobs, progress, "rules") as workers:
         ranges = ranked_ranges(problem, scorer, bins, edges, beam, workers)

@@ -60,7 +60,7 @@ def find_ranges(
     >>> find_ranges({"x": [1, 2, 3, 4], "y": [0, 0, 1, 1]}, "y", goal=1)[0]
     x > 2.5 or missing
     """
-    problem = pose(data, target, columns, exclude, counting=False)
+    problem = pose(data, target, columns, exclude, states="nominal")
     scorer = read_score(problem.target, goal, score, support)
     with Workers(n_jobs, progress, "ranges") as workers:
         ranges = ranked_ranges(problem, scorer, bins, edges, optional_whole("top", top), workers)

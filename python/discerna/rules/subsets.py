@@ -12,7 +12,7 @@ from discerna.rules.ranges import Range
 from discerna.rules.scores import Score
 from discerna.table.arrays import TIE, Array, tie_ranks
 from discerna.table.problem import Problem
-from discerna.table.selections import bitset
+from discerna.table.selections import bitsets
 
 MOST_RANGES = 20
 _LEAST_SCORE = 0.01
@@ -26,12 +26,12 @@ def rules_from_ranges(
     if not ranges:
         return []
     ranges.sort(key=lambda r: (r.condition.column, r.place))
-    bitsets = np.array([bitset(r.condition.matches(problem.table)) for r in ranges])
+    matched = np.array([bitsets(r.condition.matches(problem.table)) for r in ranges])
     columns = np.unique([r.condition.column for r in ranges], return_inverse=True)[1].astype(
         np.int32
     )
-    goal = bitset(problem.target.states.codes == score.goal.index)
-    counts = count_subsets(bitsets, columns, goal, problem.weights)
+    goal = bitsets(problem.target.states.codes == score.goal.index)
+    counts = count_subsets(matched, columns, goal, problem.weights)
     scores = score(counts)
 
     subsets = np.flatnonzero((scores > _LEAST_SCORE) & (scores >= cut * scores.max() - TIE))
@@ -42,7 +42,7 @@ def rules_from_ranges(
     for subset in subsets.tolist():
         members = [at for at in range(len(ranges)) if subset >> at & 1]
         groups = [list(group) for _, group in groupby(members, columns.__getitem__)]
-        rows = reduce(np.bitwise_and, (np.bitwise_or.reduce(bitsets[g]) for g in groups)).tobytes()
+        rows = reduce(np.bitwise_and, (np.bitwise_or.reduce(matched[g]) for g in groups)).tobytes()
         telling = [group for group in groups if len(group) < ranges[group[0]].siblings]
         if telling and rows not in rules:
             conditions = tuple(any_of([ranges[at].condition for at in group]) for group in telling)

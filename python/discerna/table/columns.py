@@ -82,8 +82,9 @@ class OrderedColumn:
     @lazy
     def order(self) -> Array:
         """The known rows by value, with the top bit set on the last row of each value."""
-        missing = None if self.missing is None else self.missing.view(np.uint8)
-        return order.sort_order(kernel_numbers(self.values), missing)
+        column = self.contiguous()
+        missing = None if column.missing is None else column.missing.view(np.uint8)
+        return order.sort_order(kernel_numbers(column.values), missing)
 
     def to_numpy(self) -> Array:
         if self.categories is None and (self._absent is None or self.missing is None):
@@ -99,8 +100,22 @@ class OrderedColumn:
         if self.values.flags.c_contiguous:
             return self
         column = self.owned(encode=False)
-        column.missing = self.missing
+        column.missing = self.missing = self.__dict__.get("missing", column.missing)
+        if "order" in self.__dict__:
+            column.order = self.order
         return column
+
+    def known(self) -> Array:
+        return self.values if self.missing is None else self.values[~self.missing]
+
+    def floats(self) -> Array:
+        """The values as floats, with NaN for missing."""
+        if self.values.dtype.kind == "f" and self._absent is None:
+            return self.values
+        values = self.values.astype(np.float64)
+        if self.missing is not None:
+            values[self.missing] = np.nan
+        return values
 
     def owned(self, encode: bool = True) -> "OrderedColumn":
         """The same column, sharing no memory with the caller's data."""

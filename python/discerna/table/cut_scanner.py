@@ -43,15 +43,17 @@ class CutScanner:
         )
         self._slices: dict[int, tuple[Array, Array]] = {}
         self._shortened: dict[int, Array] = {}
+        self._among: list[int] = []
         self._sides = np.zeros(problem.rows, np.uint8)
 
     def conflict(self) -> float:
         return self._tallies.conflict()
 
-    def best(self, criterion: str = "conflict") -> Cut | None:
-        """The cut that gains most over all blocks; None if no cut discerns anything more."""
-        if not self._tallies.live_rows or not self._columns:
+    def best(self, among: list[int], criterion: str) -> Cut | None:
+        """The cut in these columns that gains most; None if none discerns anything more."""
+        if not self._tallies.live_rows or not among:
             return None
+        self._among = among
         # Where a criterion sees no gain (XOR; weights too light to register), pairs of rows do.
         if criterion != "conflict" and (cut := self._by_weight(criterion, TIE * self._total)):
             return cut
@@ -103,9 +105,11 @@ class CutScanner:
 
     def _best_of(self, best_in: Callable[[int], tuple[float, int]], tie: float) -> Cut | None:
         seconds = 1e-9 * self._tallies.live_rows * len(self._columns)
-        found = self._workers.each(best_in, range(len(self._columns)), seconds)
+        found = self._workers.each(best_in, self._among, seconds)
         bar = max(gain for gain, _ in found) - tie
         cuts = (
-            Cut(j, row, gain) for j, (gain, row) in enumerate(found) if row >= 0 and gain >= bar
+            Cut(j, row, gain)
+            for j, (gain, row) in zip(self._among, found, strict=True)
+            if row >= 0 and gain >= bar
         )
         return next(cuts, None)

@@ -6,16 +6,12 @@ from discerna.table.arrays import ROW_BITS, Array, Floats, kernel_numbers
 from discerna.table.columns import OrderedColumn
 
 
-def known_values(column: OrderedColumn) -> Array:
-    return column.values if column.missing is None else column.values[~column.missing]
-
-
 def width_edges(column: OrderedColumn, bins: int) -> Array:
     """The inner edges of equal widths between the finite extremes, in the column's own type.
 
     An edge of a whole-numbered type is rounded down, which keeps every value on its side.
     """
-    values = known_values(column)
+    values = column.known()
     dtype, numbers = values.dtype, kernel_numbers(values)
     if not len(values):
         return values
@@ -35,7 +31,7 @@ def width_edges(column: OrderedColumn, bins: int) -> Array:
 def sorted_known(column: OrderedColumn, weights: Floats | None) -> tuple[Array, Floats | None]:
     """The known values in order and, if weighted, the weight before each and after the last."""
     if weights is None:
-        values = known_values(column).copy()
+        values = column.known().copy()
         (values.view(np.int64) if values.dtype.kind in "mM" else values).sort()
         return values, None
     rows = column.order & ROW_BITS

@@ -38,17 +38,19 @@ def countable(column: Column, role: str = "column") -> States:
     return column.states
 
 
-def refuse_misleading(column: Column, table: Table) -> None:
-    """Refuse a column to be counted as states if it is an id, or numbers read as text."""
-    states = column.states
+def refuse_numbers_as_text(column: Column) -> None:
     if isinstance(column, NominalColumn) and not column.declared:
-        placeholder = _placeholder_among_numbers(states)
+        placeholder = _placeholder_among_numbers(column.states)
         if placeholder is not None:
             raise ValueError(
                 f"column {column.name!r} is text because it holds {placeholder!r} among numbers; "
                 f"make that a missing value and convert the column, or list it in columns= to "
                 "count it as text"
             )
+
+
+def refuse_id(column: Column, table: Table) -> None:
+    states = column.states
     rows = table.total if table.counts_whole_rows else len(table)
     if rows >= _ID_CHECK_FROM_ROWS and len(states.levels) > rows / 2:
         raise ValueError(

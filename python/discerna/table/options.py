@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 
@@ -29,6 +29,24 @@ def one_of(name: str, value: Any, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
     return value
+
+
+def impurity_named(criterion: Any) -> str:
+    """The kernels' name for what a criterion lowers."""
+    one_of("criterion", criterion, ["discernibility", "entropy", "gini"])
+    return "conflict" if criterion == "discernibility" else str(criterion)
+
+
+def options_of(search: Callable[..., Any], method: str, given: dict[str, Any]) -> dict[str, Any]:
+    """The options for a method's function, refusing any that it does not take."""
+    known = search.__kwdefaults__ or {}
+    for name in given:
+        # Every search takes a seed; most have no use for one.
+        if name not in known and name != "random_state":
+            raise TypeError(
+                f"method {method!r} has no option {name!r}; it takes {', '.join(known)}"
+            )
+    return {name: value for name, value in given.items() if name in known}
 
 
 def nats_per_unit(base: float | None) -> float:

@@ -5,9 +5,10 @@ from typing import Any
 
 from discerna.table.arrays import Floats
 from discerna.table.columns import Column, NominalColumn, OrderedColumn
-from discerna.table.guards import countable, refuse_misleading
+from discerna.table.guards import countable, refuse_id, refuse_numbers_as_text
+from discerna.table.lazy import lazy
 from discerna.table.table import Table, as_table
-from discerna.table.target import Target, read_target
+from discerna.table.target import Target, one_class, read_target
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +19,7 @@ class Problem:
     target: Target
     columns: list[Column]
 
-    @property
+    @lazy
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
@@ -30,7 +31,7 @@ class Problem:
     def weights(self) -> Floats | None:
         return self.table.exact_weights
 
-    @property
+    @lazy
     def ordered(self) -> list[OrderedColumn]:
         return [column for column in self.columns if isinstance(column, OrderedColumn)]
 
@@ -39,16 +40,18 @@ class Problem:
         return [column for column in self.columns if isinstance(column, NominalColumn)]
 
 
-def pose(data: Any, target: Any, columns: Any, exclude: Any, *, counting: bool) -> Problem:
-    """Check a search's arguments. A `counting` search treats ordered columns as states too."""
+def pose(
+    data: Any, target: Any, columns: Any, exclude: Any, *, states: str, needs_target: bool = True
+) -> Problem:
+    """Check the arguments of a search that counts "all", "nominal" or "none" columns as states."""
     table = as_table(data)
-    classes = read_target(table, target)
+    classes = read_target(table, target) if needs_target or target is not None else one_class(table)
     table = table.counted()
-    return Problem(table, classes, candidates(table, classes.columns, columns, exclude, counting))
+    return Problem(table, classes, candidates(table, classes.columns, columns, exclude, states))
 
 
 def candidates(
-    table: Table, target_columns: tuple[str, ...], columns: Any, exclude: Any, counting: bool
+    table: Table, target_columns: tuple[str, ...], columns: Any, exclude: Any, states: str
 ) -> list[Column]:
     """The columns to search, sorted by name."""
     if columns is not None and exclude is not None:
@@ -65,8 +68,11 @@ def candidates(
         raise ValueError("there is no column to search besides the target and those excluded")
     chosen = [table.column(name) for name in sorted(names)]
     for column in chosen:
-        if counting or isinstance(column, NominalColumn):
+        counted = states == "all" or (states == "nominal" and isinstance(column, NominalColumn))
+        if counted:
             countable(column)
-            if columns is None:
-                refuse_misleading(column, table)
+        if columns is None:
+            refuse_numbers_as_text(column)
+        if columns is None and counted:
+            refuse_id(column, table)
     return chosen

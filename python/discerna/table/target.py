@@ -9,7 +9,7 @@ import numpy as np
 
 from discerna._kernels.partition import Blocks, whole_table
 from discerna.table.arrays import Array, Floats
-from discerna.table.columns import Column
+from discerna.table.columns import Column, NominalColumn
 from discerna.table.counts import dense_counts, example_rows, joint_states
 from discerna.table.guards import countable
 from discerna.table.lazy import lazy
@@ -77,6 +77,13 @@ def read_target(table: Table, target: Any) -> Target:
     # `frame["y"]` as the target means that column, which must not explain itself.
     names = [c.name for c in columns if c.name in table and _same(c, counted.column(c.name))]
     return _encode(counted, columns, names)
+
+
+def one_class(table: Table) -> Target:
+    """The stand-in where a method needs no target."""
+    counted = table.counted()
+    states = States(np.zeros(len(counted), np.uint8), np.array(["rows"], object))
+    return _encode(counted, [NominalColumn("rows", states)], [])
 
 
 def _target_names(table: Table, target: Any) -> list[str] | None:

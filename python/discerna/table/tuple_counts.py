@@ -140,6 +140,21 @@ class TupleCounts:
         inner = np.ascontiguousarray(np.sort(self._places[tuples])[:, ::-1])
         return self._scorer(self.root, 0, 1, tuples.shape[1]).entropies(inner)
 
+    def costs_left(self, leaves: Blocks, by_conflict: bool, workers: Workers) -> Floats:
+        """What each column would leave in all the leaves: conflict, or else size times entropy."""
+        seconds = 0.4e-9 * len(self.names) * len(leaves.rows)
+        total = len(leaves.rows) if self._weights is None else self._weights[leaves.rows].sum()
+
+        def run(group: tuple[int, int]) -> Floats:
+            scorer = Scorer(
+                self._source, lambda: self._matrix, None, self._weights, leaves, *group, 1
+            )
+            return scorer.costs_left(total, by_conflict)
+
+        _ = self._matrix  # made once, before the threads ask
+        left: Floats = np.sum(workers.each(run, _leaf_groups(leaves, seconds), seconds), axis=0)
+        return left[self._places[:-1]]
+
     def split(self, leaves: Blocks, tuples: Array) -> tuple[Blocks, Array, Array]:
         """Split each leaf by its tuple, padded with -1: (parts, leaf of each, state of each)."""
         parts, origins = leaves, np.arange(len(leaves))

@@ -51,7 +51,7 @@ class Workers:
         self._expected += count
         parallel = self.threads > 1 and count > 1 and seconds > _LEAST_PARALLEL_SECONDS
         for result in self._in_parallel(run, tasks) if parallel else map(run, tasks):
-            self._advance()
+            self.tick()
             yield result
 
     def each(
@@ -74,7 +74,8 @@ class Workers:
         while pending:
             yield pending.popleft().result()
 
-    def _advance(self) -> None:
+    def tick(self) -> None:
+        """Count one step towards the progress bar."""
         self._done += 1
         if self._progress is None and time.monotonic() - self._started > _QUIET_SECONDS:
             self._progress = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())

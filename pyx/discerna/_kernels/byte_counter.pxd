@@ -22,7 +22,9 @@ cdef class ByteCounter:
     cdef uint32_t* keys
     cdef Splitter splitter
 
-    cdef void set_leaf(self, const Partition* leaves, Py_ssize_t leaf) noexcept nogil
+    cdef void set_leaves(
+        self, const Partition* leaves, Py_ssize_t first, Py_ssize_t count
+    ) noexcept nogil
     cdef void mark_varying(self, uint8_t* varies) noexcept nogil
     cdef void score(
         self, const uint32_t* parent, Py_ssize_t size, Py_ssize_t low, Py_ssize_t high, Logs logs,

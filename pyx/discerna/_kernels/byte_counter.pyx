@@ -134,8 +134,10 @@ cdef class ByteCounter:
             self.keys = <uint32_t*>arena.empty(most_rows, sizeof(uint32_t))
             allocate_splitter(&self.splitter, arena, cardinality)
 
-    cdef void set_leaf(self, const Partition* leaves, Py_ssize_t leaf) noexcept nogil:
-        self.levels[0] = Partition(leaves.rows, leaves.labels, leaves.starts + leaf, 1)
+    cdef void set_leaves(
+        self, const Partition* leaves, Py_ssize_t first, Py_ssize_t count
+    ) noexcept nogil:
+        self.levels[0] = Partition(leaves.rows, leaves.labels, leaves.starts + first, count)
         self.depth = 0
 
     cdef void mark_varying(self, uint8_t* varies) noexcept nogil:

@@ -4,16 +4,20 @@ from libc.math cimport fabs, frexp, ldexp
 
 import numpy as np
 
-cdef double NLOGN[TABLE_SIZE]
 
-
-cdef void fill_table() noexcept:
+def log_table(Py_ssize_t size):
+    """n ln n for each n below `size`."""
+    result = np.zeros(size)
+    cdef double[::1] table = result
     cdef Py_ssize_t n
-    for n in range(1, TABLE_SIZE):
-        NLOGN[n] = n * log(n)
+    with nogil:
+        for n in range(1, size):
+            table[n] = n * log(n)
+    return result
 
 
-fill_table()
+cdef const double[::1] NLOGN = log_table(TABLE_SIZE)
+cdef const double[::1] HALF_SQUARES = np.arange(TABLE_SIZE, dtype=float) ** 2 / 2
 
 
 cdef Impurity kind_named(str name) except *:
@@ -26,7 +30,15 @@ cdef Logs logs_for(double total) noexcept nogil:
     if total > 0:
         # No count is below 2^-53 of the total, and ln 2^53 < 37.
         frexp(total * (fabs(log(total)) + 37), &exponent)
-    return Logs(&NLOGN[0], ldexp(1.0, 62 - exponent))
+    return Logs(&NLOGN[0], TABLE_SIZE, ldexp(1, 62 - exponent), ldexp(1, exponent - 62), False)
+
+
+cdef Logs squares_for(double total) noexcept nogil:
+    cdef int exponent
+    frexp(total * total, &exponent)
+    return Logs(
+        &HALF_SQUARES[0], TABLE_SIZE, ldexp(1, 62 - exponent), ldexp(1, exponent - 62), True
+    )
 
 
 def block_impurities(const double[::1] counts, const uint32_t[::1] starts, kind):
@@ -35,20 +47,19 @@ def block_impurities(const double[::1] counts, const uint32_t[::1] starts, kind)
     cdef double[::1] out = result
     cdef Impurity impurity = kind_named(kind)
     cdef Py_ssize_t block, i
-    cdef double total, pairs, squares
+    cdef double total, pairs
     cdef int64_t terms
     cdef Logs logs
     with nogil:
         for block in range(out.shape[0]):
-            total = pairs = squares = 0
+            total = pairs = 0
             for i in range(starts[block], starts[block + 1]):
                 pairs += total * counts[i]
                 total += counts[i]
-                squares += counts[i] * counts[i]
             if impurity == CONFLICT or pairs == 0:
                 out[block] = pairs
             elif impurity == GINI:
-                out[block] = square_impurity(GINI, total, squares)
+                out[block] = 2 * pairs / total
             else:
                 logs = logs_for(total)
                 terms = nlogn(logs, total)

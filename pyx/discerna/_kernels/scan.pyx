@@ -12,15 +12,8 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memmove, memset
 
 from discerna._kernels.common cimport LAST_SHIFT, ROW_BITS, Arena, weight_of
-from discerna._kernels.impurity cimport (
-    CONFLICT,
-    ENTROPY,
-    Impurity,
-    Logs,
-    kind_named,
-    logs_for,
-    nlogn,
-)
+from discerna._kernels.impurity cimport kind_named, logs_for
+from discerna._kernels.sides cimport Gain, Side, gain_value, move, open_class
 from discerna._kernels.tallies cimport Place, Tallies
 
 import numpy as np
@@ -34,12 +27,6 @@ cdef enum:
 cdef struct Best:
     int64_t gain
     Py_ssize_t row
-
-cdef struct Side:
-    double left
-    double left_squares
-    double right_squares
-    int64_t score
 
 
 cdef inline Py_ssize_t gather_live(
@@ -246,16 +233,17 @@ def best_by_weight(
     Tallies tallies, const uint32_t[::1] order, uint32_t[::1] out, kind, double total, double tie
 ):
     """As `best_by_count`, for weighted rows or any impurity. A later cut must win by `tie`."""
-    cdef Impurity impurity = kind_named(kind)
+    cdef Gain gain = Gain(kind_named(kind), logs_for(total), 0, 0)
     cdef Arena arena = Arena()
     cdef Side* sides = <Side*>arena.zeros(tallies.count, sizeof(Side))
     cdef Place gathered[CHUNK + 1]
-    cdef Logs logs = logs_for(total)
-    cdef Py_ssize_t start = 0, i, live, kept = 0, best_row = -1
-    cdef double gain = 0, best = 0, weight
-    cdef int64_t terms = 0
+    cdef Py_ssize_t start = 0, i, live, kept = 0, best_row = -1, block = 1
+    cdef double best = 0
     with nogil:
-        start_sides(tallies, impurity, logs, sides)
+        while block < tallies.count:
+            for i in range(block + 1, tallies.ends[block]):
+                open_class(&gain, sides + block, sides + i, tallies.totals[i])
+            block = tallies.ends[block]
         out[0] = 0
         while start < order.shape[0]:
             live = gather_live(
@@ -263,68 +251,15 @@ def best_by_weight(
                 &out[kept], gathered,
             )
             for i in range(1, live + 1):
-                if gain > best + tie and out[kept] >> LAST_SHIFT:
-                    best, best_row = gain, out[kept] & ROW_BITS
+                if gain_value(&gain) > best + tie and out[kept] >> LAST_SHIFT:
+                    best, best_row = gain_value(&gain), out[kept] & ROW_BITS
                 kept += 1
-                weight = weight_of(tallies.row_weights, out[kept] & ROW_BITS)
-                if impurity == CONFLICT:
-                    gain += cross_conflict(tallies.totals, sides, gathered[i], weight)
-                else:
-                    terms += cross(tallies.totals, sides, gathered[i], weight, impurity, logs)
-                    gain = terms / logs.scale
+                move(
+                    &gain, sides + gathered[i].block, sides + gathered[i].cell,
+                    weight_of(tallies.row_weights, out[kept] & ROW_BITS),
+                )
             start += CHUNK
     return best, best_row, kept
-
-
-cdef void start_sides(Tallies tallies, Impurity impurity, Logs logs, Side* sides) noexcept nogil:
-    cdef Py_ssize_t block = 1, t
-    while block < tallies.count and impurity != CONFLICT:
-        for t in range(block, tallies.ends[block]):
-            if impurity == ENTROPY:
-                sides[t].score = nlogn(logs, tallies.totals[t])
-            elif t > block:
-                sides[block].right_squares += tallies.totals[t] * tallies.totals[t]
-        if impurity != ENTROPY:
-            sides[block].score = purity(&sides[block], tallies.totals[block], logs)
-        block = tallies.ends[block]
-
-
-cdef inline double cross_conflict(
-    const double* totals, Side* sides, Place place, double weight
-) noexcept nogil:
-    cdef double others = totals[place.block] - totals[place.cell]
-    cdef double behind = sides[place.block].left - sides[place.cell].left
-    sides[place.block].left += weight
-    sides[place.cell].left += weight
-    return weight * (others - 2 * behind)
-
-
-cdef inline int64_t purity(const Side* block, double total, Logs logs) noexcept nogil:
-    """A block's size less the Gini cost of its two sides, in fixed point."""
-    cdef double left = block.left, right = total - left
-    return <int64_t>(logs.scale * (
-        (min(block.left_squares / left, left) if left > 0 else 0)
-        + (min(block.right_squares / right, right) if right > 0 else 0)
-    ))
-
-
-cdef inline int64_t cross(
-    const double* totals, Side* sides, Place place, double weight, Impurity impurity, Logs logs
-) noexcept nogil:
-    """Move a row to the left; the change in the gain by entropy or Gini, in fixed point."""
-    cdef Side* block = sides + place.block
-    cdef Side* cell = sides + place.cell
-    cdef int64_t old = cell.score - block.score
-    block.left += weight
-    cell.left += weight
-    if impurity == ENTROPY:
-        cell.score = nlogn(logs, cell.left) + nlogn(logs, totals[place.cell] - cell.left)
-        block.score = nlogn(logs, block.left) + nlogn(logs, totals[place.block] - block.left)
-        return cell.score - block.score - old
-    block.left_squares += weight * (2 * cell.left - weight)
-    block.right_squares -= weight * (2 * (totals[place.cell] - cell.left) + weight)
-    block.score = purity(block, totals[place.block], logs)
-    return block.score + old
 
 
 def mark_sides(const uint32_t[::1] order, uint32_t last_left, uint8_t[::1] sides):

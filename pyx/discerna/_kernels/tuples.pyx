@@ -8,7 +8,7 @@ from discerna._kernels.bit_counter cimport BitCounter
 from discerna._kernels.bitset cimport Planes
 from discerna._kernels.byte_counter cimport ByteCounter
 from discerna._kernels.common cimport Arena, CodeColumns, optional_weights
-from discerna._kernels.impurity cimport Logs, logs_for, nats
+from discerna._kernels.impurity cimport Logs, logs_for, nats, squares_for
 from discerna._kernels.partition cimport Blocks, Partition
 
 import numpy as np
@@ -117,7 +117,7 @@ cdef class Scorer:
                     self.source, self.make_matrix(), self.weights, self.longest - 1,
                     np.diff(self.leaves.starts[self.first:self.last + 1]).max(),
                 )
-            self.bytes.set_leaf(&self.leaves.partition, self.leaf)
+            self.bytes.set_leaves(&self.leaves.partition, self.leaf, 1)
         return 0
 
     cdef void enter(self, Py_ssize_t leaf) noexcept nogil:
@@ -131,7 +131,7 @@ cdef class Scorer:
                 self.total += self.row_weights[leaves.rows[i]]
         self.logs = logs_for(self.total)
         if self.bytes is not None:
-            self.bytes.set_leaf(leaves, leaf)
+            self.bytes.set_leaves(leaves, leaf, 1)
 
     cdef int score(self, Py_ssize_t size, Py_ssize_t low, Py_ssize_t high) except -1 nogil:
         """Set costs[low:high] for the first `size` columns of self.parent."""
@@ -185,6 +185,24 @@ cdef class Scorer:
                             if sorted_numbers(self.parent, size + 1, &numbers[0], members):
                                 best.offer(leaf, entropy, members)
         return best
+
+    def costs_left(self, double total, bint conflict):
+        """What each column would leave in all the leaves: conflict, or size times entropy.
+
+        The scorer must have no planes.
+        """
+        result = np.empty(self.source.count)
+        cdef double[::1] out = result
+        cdef Py_ssize_t j
+        with nogil:
+            self.leaf = self.first
+            self.logs = squares_for(total) if conflict else logs_for(total)
+            self.need_bytes()
+            self.bytes.set_leaves(&self.leaves.partition, self.first, self.last - self.first)
+            self.score(0, 0, self.source.count)
+            for j in range(self.source.count):
+                out[j] = nats(self.logs, self.costs[j])
+        return result
 
     def entropies(self, const int32_t[:, ::1] tuples):
         """The conditional entropy given each of these tuples, in the first leaf."""

@@ -1,0 +1,6 @@
+from discerna._kernels.common import _Array
+
+def merge_neighbours(
+    counts: _Array, locked: _Array, bar: float, most_bins: int, least: float, join_alike: bool
+) -> _Array: ...
+def one_rule_buckets(counts: _Array, least: float) -> _Array: ...

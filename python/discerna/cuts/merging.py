@@ -1,0 +1,89 @@
+"""Building bins up from single values: ChiMerge and OneR."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from discerna._kernels.merge import merge_neighbours, one_rule_buckets
+from discerna.cuts.by_column import Limits, class_counts, cut_each, places_of
+from discerna.cuts.placing import cuts_at, distinct_values
+from discerna.models.cuts import Cuts
+from discerna.table.arrays import TIE, Array, Floats
+from discerna.table.columns import OrderedColumn
+from discerna.table.options import real
+from discerna.table.problem import Problem
+from discerna.table.workers import Workers
+
+_DEFAULT_ALPHA = 0.1
+
+
+def chimerge_cuts(
+    problem: Problem,
+    workers: Workers,
+    *,
+    alpha: float | None = None,
+    bins: Any = None,
+    min_bin_size: Any = 0,
+    fixed: Any = None,
+) -> Cuts:
+    """Merge the neighbours of lowest χ² until all pass `alpha`, or down to `bins` (Kerber)."""
+    alpha = _DEFAULT_ALPHA if alpha is None and bins is None else alpha
+    freedom = len(problem.target.classes) - 1
+    bar = 0.0 if alpha is None else chi_squared_bar(real("alpha", alpha, 1e-300, 1), freedom)
+
+    def cut(column: OrderedColumn, limits: Limits) -> Array:
+        counts, barriers = _by_value(problem, column, limits)
+        locked = np.zeros(len(counts), np.uint8)
+        locked[barriers - 1] = 1
+        # Fixed cuts that part no values still make bins.
+        most = limits.bins - len(limits.fixed) + len(barriers) if limits.bins else len(counts)
+        firsts = merge_neighbours(counts, locked, bar, most, limits.least, True)
+        return cuts_at(column, np.setdiff1d(firsts, barriers) - 1)
+
+    return cut_each(problem, workers, "chimerge", cut, bins, min_bin_size, fixed)
+
+
+def oner_cuts(
+    problem: Problem,
+    workers: Workers,
+    *,
+    min_bucket: float = 6,
+    bins: Any = None,
+    min_bin_size: Any = 0,
+    fixed: Any = None,
+) -> Cuts:
+    """Buckets whose majority has `min_bucket` rows, joined where their majorities agree (Holte)."""
+    least = max(real("min_bucket", min_bucket, 0) * (1 - TIE), math.ulp(0))
+
+    def cut(column: OrderedColumn, limits: Limits) -> Array:
+        counts, barriers = _by_value(problem, column, limits)
+        parts = zip([0, *barriers], np.split(counts, barriers), strict=True)
+        firsts = np.concatenate([start + one_rule_buckets(part, least) for start, part in parts])
+        return cuts_at(column, firsts - 1)
+
+    return cut_each(problem, workers, "oner", cut, bins, min_bin_size, fixed)
+
+
+def _by_value(problem: Problem, column: OrderedColumn, limits: Limits) -> tuple[Floats, Array]:
+    """The class counts of each distinct value, and the values that follow a fixed cut."""
+    values = distinct_values(column)
+    barriers = np.unique(places_of(OrderedColumn(column.name, values), limits.fixed))
+    counts = class_counts(problem, column, column.states)[: len(values)]
+    return counts, barriers[(barriers > 0) & (barriers < len(values))]
+
+
+def chi_squared_bar(alpha: float, freedom: int) -> float:
+    """The statistic that χ² exceeds with probability `alpha`."""
+
+    def tail(statistic: float) -> float:
+        half, odd = statistic / 2, freedom % 2
+        powers = (k + odd / 2 for k in range(freedom // 2))
+        terms = (math.exp(p * math.log(half) - half - math.lgamma(p + 1)) for p in powers)
+        return odd * math.erfc(math.sqrt(half)) + math.fsum(terms)
+
+    low, high = 0.0, 4.0 * freedom + 3000
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (middle, high) if tail(middle) > alpha else (low, middle)
+    return high

@@ -1,0 +1,135 @@
+"""Splits with two branches: by a cut, a set of values, a gap, or a form of several columns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from discerna._kernels.routing import route_by_test
+from discerna.models.binning import Binning
+from discerna.models.condition import Condition, Interval, any_of
+from discerna.models.nodes import Nodes
+from discerna.models.state_branches import Domain
+from discerna.table.arrays import Array, Floats
+from discerna.table.columns import OrderedColumn, comparable, locate
+from discerna.table.lazy import lazy
+from discerna.table.states import exact_as_floats
+from discerna.table.table import Table
+
+_TEST = np.dtype(
+    [
+        ("threshold", "f8"),
+        ("column", "i4"),
+        ("child", "i4"),
+        ("first_value", "i4"),
+        ("last_value", "i4"),
+        ("missing_side", "i4"),
+    ],
+    align=True,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class BinaryBranches:
+    """Node n tests column `tested[n]` of `scales`; -1 marks a leaf or one of the `obliques`.
+
+    The test is the cut numbered `cuts[n]`, else the codes `values[value_starts[n]:...]`, else
+    "is known". Rows that pass go to `children[n]`, and the others to the next node.
+    """
+
+    scales: Mapping[str, Binning | Domain]
+    tested: Array
+    cuts: Array
+    value_starts: Array
+    values: Array
+    missing_sides: Array
+    children: Array
+    obliques: Mapping[int, Condition]
+
+    note = 'A missing value takes the branch that says "missing".'
+
+    @lazy
+    def _names(self) -> list[str]:
+        return list(self.scales)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        in_forms = (name for test in self.obliques.values() for name in test.columns)
+        return tuple(sorted({*self.scales, *in_forms}))
+
+    def columns_at(self, node: int) -> tuple[str, ...]:
+        if node in self.obliques:
+            return self.obliques[node].columns
+        return (self._names[self.tested[node]],)
+
+    def conditions(self, parent: int, child: int) -> tuple[Condition, ...]:
+        test = replace(self._test(parent), missing=bool(self.missing_sides[parent] == 0))
+        return (test if child == self.children[parent] else ~test,)
+
+    def _test(self, node: int) -> Condition:
+        if node in self.obliques:
+            return self.obliques[node]
+        name = self._names[self.tested[node]]
+        scale = self.scales[name]
+        codes = self.values[self.value_starts[node] : self.value_starts[node + 1]].tolist()
+        if isinstance(scale, Domain) and codes:
+            return any_of([replace(scale.condition(code), gloss="") for code in codes])
+        if isinstance(scale, Binning) and self.cuts[node] >= 0:
+            return scale.up_to(name, int(self.cuts[node]))
+        return Condition(name, (Interval(),))
+
+    def route(self, nodes: Nodes, table: Table) -> Array:
+        readings = [self._read(table, name) for name in self.scales]
+        tests = self._tests
+        by_rank = np.array([ranked for _, ranked in readings] + [False])
+        if by_rank.any():
+            tests = tests.copy()
+            np.copyto(tests["threshold"], self.cuts, where=by_rank[self.tested] & (self.cuts >= 0))
+        columns = [values for values, _ in readings]
+        reached = np.zeros(len(table), np.int32)
+        while True:
+            route_by_test(columns, tests, self._codes, reached)
+            waiting = np.flatnonzero(nodes.child_counts[reached]) if self.obliques else ()
+            if not len(waiting):
+                return reached
+            waiting = np.asarray(waiting)[np.argsort(reached[waiting], kind="stable")]
+            at, starts = np.unique(reached[waiting], return_index=True)
+            for node, rows in zip(at.tolist(), np.split(waiting, starts[1:]), strict=True):
+                (test,) = self.conditions(node, self.children[node])
+                reached[rows] = self.children[node] + ~test.matches(table.take(rows))
+
+    def _read(self, table: Table, name: str) -> tuple[Array, bool]:
+        """A column as floats that compare exactly, and whether they are ranks among the cuts."""
+        scale, column = self.scales[name], table.column(name)
+        if isinstance(scale, Domain):
+            return OrderedColumn(name, locate(column, scale.levels), column.missing).floats(), False
+        if not len(scale.cuts):
+            return OrderedColumn(name, np.zeros(len(table)), column.missing).floats(), False
+        column = comparable(column, scale.cuts, scale.categories)
+        kind = column.values.dtype.kind
+        if scale.cuts.dtype.kind == "f" and (kind == "f" or exact_as_floats(column.values)):
+            return column.floats(), False
+        return OrderedColumn(name, column.bins(scale.cuts), column.missing).floats(), True
+
+    @lazy
+    def _codes(self) -> Floats:
+        return self.values.astype(np.float64)
+
+    @lazy
+    def _tests(self) -> Array:
+        tests = np.zeros(len(self.tested), _TEST)
+        tests["threshold"] = np.inf
+        for j, scale in enumerate(self.scales.values()):
+            if isinstance(scale, Binning) and scale.cuts.dtype.kind == "f":
+                here = (self.tested == j) & (self.cuts >= 0)
+                tests["threshold"][here] = scale.cuts[self.cuts[here]]
+        tests["column"], tests["child"] = self.tested, self.children
+        tests["first_value"], tests["last_value"] = self.value_starts[:-1], self.value_starts[1:]
+        tests["missing_side"] = self.missing_sides
+        return tests
+
+    def state_count(self, node: int) -> int:
+        return 2
+
+    def ranks(self, nodes: Nodes, table: Table, rows: Array, at: Array, to: Array) -> Array:
+        return np.where(to == self.children[at], 1, 2)

@@ -1,0 +1,66 @@
+"""Reducts, and the approximations of a class."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from discerna.models.separation import Separation, optimality_text
+from discerna.models.wording import name_text
+from discerna.table.arrays import Mask
+from discerna.table.layout import counted
+from discerna.table.table import Table, as_table
+
+
+@dataclass(frozen=True, repr=False)
+class Reduct:
+    """A minimal set of columns that discerns what all the candidate columns do."""
+
+    columns: tuple[str, ...]
+    """In sorted order."""
+    candidates: tuple[str, ...] = field(compare=False)
+    separation: Separation | None = field(default=None, compare=False)
+    lower_bound: int | None = field(default=None, compare=False)
+    """No reduct has fewer columns; given by `exact=True`."""
+
+    @property
+    def optimal(self) -> bool:
+        """Whether it is proved that no reduct is smaller."""
+        return self.lower_bound is not None and self.lower_bound >= len(self)
+
+    def apply(self, data: Any) -> Table:
+        """The table without the candidates that the reduct does not need."""
+        table = as_table(data)
+        dropped = set(self.candidates) - set(table.names(self.columns))
+        kept = ((name, table.column(name).owned()) for name in table if name not in dropped)
+        return Table.assemble(kept, len(table), table.weights)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.columns)
+
+    def __len__(self) -> int:
+        return len(self.columns)
+
+    def __bool__(self) -> bool:
+        """True even if it has no columns, since None stands for "there is none"."""
+        return True
+
+    def to_text(self) -> str:
+        names = ", ".join(map(name_text, self.columns)) or "none"
+        lines = [f"Reduct of {len(self)} of {counted(len(self.candidates), 'column')}: {names}"]
+        if self.separation is not None:
+            lines.append(self.separation.text())
+        return "\n".join(lines + optimality_text(len(self), self.lower_bound))
+
+    def __repr__(self) -> str:
+        return self.to_text()
+
+
+class Approximation(NamedTuple):
+    """Which rows surely belong to a class, and which possibly do, as far as some columns tell."""
+
+    lower: Mask
+    upper: Mask
+
+    @property
+    def boundary(self) -> Mask:
+        return self.upper & ~self.lower

@@ -1,0 +1,1 @@
+"""Boolean reasoning on what discerns rows: reducts, value groups and trees."""

@@ -1,0 +1,62 @@
+"""One column's known rows in order, and the best cut in any stretch of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from discerna._kernels import splits
+from discerna.table.arrays import ROW_BITS, Array, Floats
+from discerna.table.columns import OrderedColumn
+from discerna.table.states import Coding, States
+
+NO_TABLE = np.zeros(1)
+
+
+class Parting(NamedTuple):
+    gain: float
+    place: int
+    """The first entry on the right."""
+    missing_side: int
+    """0 for left, 1 for right; -1 if no row is missing."""
+
+
+class SortedRows:
+    def __init__(
+        self,
+        column: OrderedColumn,
+        classes: States | Coding,
+        weights: Floats | None,
+        log_table: Floats = NO_TABLE,
+    ) -> None:
+        self._values, self._order = column.values, column.order
+        self._classes, self._weights, self._log_table = classes, weights, log_table
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def values(self, places: Array) -> Array:
+        return np.asarray(self._values[self._order[places] & ROW_BITS])
+
+    def class_counts(self, start: int, stop: int) -> Floats:
+        labels, count = self._classes.codes, self._classes.cardinality
+        return splits.count_classes(self._order[start:stop], labels, self._weights, count)
+
+    def best_cut(
+        self, start: int, stop: int, counts: Floats, kind: str, least: float
+    ) -> Parting | None:
+        """The best cut of a stretch. What `counts` holds beyond its rows is taken as missing."""
+        present = np.flatnonzero(counts).astype(np.uint32)
+        gains, lefts, sides = splits.best_splits(
+            self._order,
+            np.array([start, stop], np.uint32),
+            self._classes.codes,
+            self._weights,
+            (np.array([0, len(present)], np.uint32), present, counts[present]),
+            len(counts),
+            kind,
+            least,
+            self._log_table,
+        )
+        if gains[0] < 0:
+            return None
+        return Parting(float(gains[0]), start + int(lefts[0]), int(sides[0]))

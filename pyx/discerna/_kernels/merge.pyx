@@ -1,0 +1,180 @@
+"""Merging neighbouring bins, given as rows of class counts."""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from discerna._kernels.common cimport Arena
+
+import numpy as np
+
+# The merge of a bin with the next one.
+cdef struct Offer:
+    double cost
+    Py_ssize_t left
+
+
+cdef double chi_squared(const double* a, const double* b, Py_ssize_t classes) noexcept nogil:
+    """Rounded to 40 bits, so that equal statistics are equal whatever the order of the terms."""
+    cdef double a_total = 0, b_total = 0, result = 0, difference
+    cdef Py_ssize_t c
+    cdef uint64_t bits
+    for c in range(classes):
+        a_total += a[c]
+        b_total += b[c]
+    if a_total == 0 or b_total == 0:
+        return 0
+    for c in range(classes):
+        difference = a[c] * b_total - b[c] * a_total
+        result += difference / (a[c] + b[c] + 1e-300) * (difference / (a_total * b_total))
+    memcpy(&bits, &result, 8)
+    bits = (bits + 0x800) & ~<uint64_t>0xfff
+    memcpy(&result, &bits, 8)
+    return result
+
+
+cdef class Merger:
+    """A linked list of bins, and a tournament tree over the merges of neighbours."""
+
+    cdef Arena arena
+    cdef double* counts
+    cdef double* sizes
+    cdef int32_t* after
+    cdef int32_t* before
+    cdef int32_t* origins
+    cdef uint8_t* locked
+    cdef Offer* tree
+    cdef Py_ssize_t classes, slots, bins, leaves
+    cdef double least
+
+    def __cinit__(self, const double[:, ::1] counts, const uint8_t[::1] locked, bint join_alike):
+        cdef Py_ssize_t rows = counts.shape[0], row, c, last = -1
+        self.arena, self.classes = Arena(), counts.shape[1]
+        self.counts = <double*>self.arena.empty(rows * self.classes, sizeof(double))
+        self.sizes = <double*>self.arena.empty(rows, sizeof(double))
+        self.after = <int32_t*>self.arena.empty(rows, sizeof(int32_t))
+        self.before = <int32_t*>self.arena.empty(rows + 1, sizeof(int32_t))
+        self.origins = <int32_t*>self.arena.empty(rows, sizeof(int32_t))
+        self.locked = <uint8_t*>self.arena.empty(rows, 1)
+        with nogil:
+            for row in range(rows):
+                # Bins of equal class shares would be the first to merge, in any order.
+                if last < 0 or not join_alike or locked[row - 1] or chi_squared(
+                    self.counts + last * self.classes, &counts[row, 0], self.classes
+                ) > 0:
+                    last += 1
+                    memset(self.counts + last * self.classes, 0, self.classes * sizeof(double))
+                    self.sizes[last], self.origins[last] = 0, row
+                    self.after[last], self.before[last] = last + 1, last - 1
+                    self.locked[last] = row > 0 and locked[row - 1]
+                for c in range(self.classes):
+                    self.counts[last * self.classes + c] += counts[row, c]
+                    self.sizes[last] += counts[row, c]
+        self.slots = self.bins = last + 1
+        self.leaves = 1 << int(self.slots).bit_length()
+        self.tree = <Offer*>self.arena.empty(2 * self.leaves, sizeof(Offer))
+
+    cdef double cost(self, Py_ssize_t left) noexcept nogil:
+        cdef Py_ssize_t right = self.after[left] if left < self.slots else self.slots
+        cdef double cost
+        if right >= self.slots or self.locked[right]:
+            return INFINITY
+        if self.classes == 1:
+            cost = self.sizes[left] + self.sizes[right]
+        else:
+            cost = chi_squared(
+                self.counts + left * self.classes, self.counts + right * self.classes, self.classes
+            )
+        # A bin that is too small merges before all others, with its likelier neighbour.
+        return -1 / (1 + cost) if min(self.sizes[left], self.sizes[right]) < self.least else cost
+
+    cdef inline void play(self, Py_ssize_t node) noexcept nogil:
+        cdef Offer* pair = self.tree + 2 * node
+        self.tree[node] = pair[pair[1].cost < pair[0].cost]
+
+    cdef void merge(self, double bar, Py_ssize_t most_bins) noexcept nogil:
+        cdef Py_ssize_t node, left, right, previous, c
+        for node in range(self.leaves):
+            self.tree[self.leaves + node] = Offer(self.cost(node), node)
+        for node in range(self.leaves - 1, 0, -1):
+            self.play(node)
+        while self.tree[1].cost < bar or (self.bins > most_bins and self.tree[1].cost < INFINITY):
+            left = self.tree[1].left
+            right, previous = self.after[left], self.before[left]
+            for c in range(self.classes):
+                self.counts[left * self.classes + c] += self.counts[right * self.classes + c]
+            self.sizes[left] += self.sizes[right]
+            self.after[left], self.after[right] = self.after[right], self.slots
+            self.before[self.after[left]] = left
+            self.bins -= 1
+            previous = self.leaves + (left if previous < 0 else previous)
+            left, right = left + self.leaves, right + self.leaves
+            self.tree[previous].cost = self.cost(previous - self.leaves)
+            self.tree[left].cost = self.cost(left - self.leaves)
+            self.tree[right].cost = INFINITY
+            # The three paths to the root soon become one.
+            while left > 1:
+                previous, left, right = previous >> 1, left >> 1, right >> 1
+                self.play(left)
+                if previous != right:
+                    self.play(previous)
+                    self.play(right)
+
+
+def merge_neighbours(
+    const double[:, ::1] counts, const uint8_t[::1] locked, double bar, Py_ssize_t most_bins,
+    double least, bint join_alike,
+):
+    """The first row of each bin but the first, after merging the cheapest neighbours in turn.
+
+    The cost is chi-squared, or with one class the merged size. Merging goes on while a cost is
+    under `bar`, there are over `most_bins`, or a bin weighs under `least`. It never crosses from
+    row r to r + 1 if locked[r].
+    """
+    cdef Merger merger = Merger(counts, locked, join_alike)
+    with nogil:
+        # Small bins are forced only once the statistic has had its say, but before the cap is met.
+        if least > 0:
+            merger.merge(bar, counts.shape[0] if bar > 0 else 4 * most_bins)
+            merger.least = least
+        merger.merge(bar, most_bins)
+    firsts = []
+    cdef Py_ssize_t at = merger.after[0]
+    while at < merger.slots:
+        firsts.append(merger.origins[at])
+        at = merger.after[at]
+    return np.array(firsts, np.intp)
+
+
+cdef inline Py_ssize_t majority(const double* counts, Py_ssize_t classes) noexcept nogil:
+    cdef Py_ssize_t c, best = 0
+    for c in range(1, classes):
+        if counts[c] > counts[best]:
+            best = c
+    return best
+
+
+def one_rule_buckets(const double[:, ::1] counts, double least):
+    """The first row of each bucket but the first, by Holte's 1R."""
+    cdef Py_ssize_t rows = counts.shape[0], classes = counts.shape[1], row = 0, start, c
+    cdef Py_ssize_t label, previous = -1, found = 0
+    result = np.empty(rows, np.intp)
+    cdef Py_ssize_t[::1] firsts = result
+    cdef double[::1] bucket = np.empty(classes)
+    with nogil:
+        while row < rows:
+            start, label = row, 0
+            bucket[:] = 0
+            while row < rows and (
+                bucket[label] < least
+                or counts[row, label] == counts[row, majority(&counts[row, 0], classes)]
+            ):
+                for c in range(classes):
+                    bucket[c] += counts[row, c]
+                label = majority(&bucket[0], classes)
+                row += 1
+            if previous >= 0 and label != previous:
+                firsts[found] = start
+                found += 1
+            previous = label
+    return result[:found]

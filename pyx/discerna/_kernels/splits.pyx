@@ -1,0 +1,186 @@
+"""The best cut in each of many nodes, whose rows lie in sorted runs of one order."""
+
+from libc.stdint cimport int8_t, uint8_t, uint32_t
+from libc.string cimport memcpy
+
+from discerna._kernels.common cimport (
+    LAST_SHIFT,
+    ROW_BITS,
+    Arena,
+    code_t,
+    optional_weights,
+    weight_of,
+)
+from discerna._kernels.impurity cimport CONFLICT, ENTROPY, GINI, Impurity, kind_named, logs_for
+from discerna._kernels.sides cimport Gain, Side, gain_value, move, open_class, tie_for
+
+import numpy as np
+
+cdef enum:
+    LEFT = 0
+    RIGHT = 1
+
+cdef struct Scan:
+    const uint32_t* order
+    Py_ssize_t rows
+    const double* weights
+    Side* cells
+    double least
+    double tie
+    double best
+    Py_ssize_t left_rows
+
+
+cdef inline bint sweep(
+    Scan* scan, const code_t* labels, Gain gain, Side block, Impurity kind
+) noexcept nogil:
+    """Move the rows left one by one; true if some cut beats scan.best."""
+    cdef Py_ssize_t i, found = -1
+    cdef double bar = scan.best + scan.tie, most = block.total - scan.least
+    cdef Scan fixed = scan[0]
+    cdef uint32_t row
+    gain.kind = kind  # a constant where this is inlined
+    for i in range(fixed.rows):
+        row = fixed.order[i] & ROW_BITS
+        move(&gain, &block, fixed.cells + labels[row], weight_of(fixed.weights, row))
+        if gain_value(&gain) > bar and fixed.order[i] >> LAST_SHIFT and (
+            fixed.least <= block.left <= most and block.left < block.total
+        ):
+            bar, found = gain_value(&gain) + fixed.tie, i
+    if found >= 0:
+        scan.best, scan.left_rows = bar - fixed.tie, found + 1
+    return found >= 0
+
+
+cdef bint sweep_any(Scan* scan, const code_t* labels, Gain gain, Side block) noexcept nogil:
+    if gain.kind == ENTROPY:
+        return sweep(scan, labels, gain, block, ENTROPY)
+    if gain.kind == GINI:
+        return sweep(scan, labels, gain, block, GINI)
+    return sweep(scan, labels, gain, block, CONFLICT)
+
+
+def best_splits(
+    const uint32_t[::1] order, const uint32_t[::1] starts, const code_t[::1] labels,
+    const double[::1] weights, tuple class_counts, Py_ssize_t class_count, kind, double least,
+    const double[::1] log_table,
+):
+    """(gain, entries on the left, side of the missing rows) of each node's best cut.
+
+    Node n has its known rows at order[starts[n]:starts[n + 1]]; `class_counts` is that of all its
+    rows, as from Blocks. Each side must weigh `least`. The gain is -1 where no cut is allowed. The
+    side is -1 where nothing is missing, and all entries on the left mean the test "is missing".
+    """
+    cdef const uint32_t[::1] class_starts = class_counts[0], classes = class_counts[1]
+    cdef const double[::1] counts = class_counts[2]
+    cdef Py_ssize_t nodes = starts.shape[0] - 1, node, at
+    results = np.empty(nodes), np.zeros(nodes, np.uint32), np.full(nodes, -1, np.int8)
+    cdef double[::1] gains = results[0]
+    cdef uint32_t[::1] left_rows = results[1]
+    cdef int8_t[::1] missing_sides = results[2]
+    cdef Arena arena = Arena()
+    cdef double* missing = <double*>arena.empty(class_count, sizeof(double))
+    cdef Gain gain
+    cdef Side block
+    cdef Scan scan
+    cdef double total
+    gain.kind = kind_named(kind)
+    scan.weights, scan.least = optional_weights(weights), least
+    scan.cells = <Side*>arena.empty(class_count, sizeof(Side))
+    with nogil:
+        for node in range(nodes):
+            total = 0
+            for at in range(class_starts[node], class_starts[node + 1]):
+                total += counts[at]
+            gain.logs, gain.pairs, gain.terms = logs_for(total), 0, 0
+            if log_table.shape[0] > gain.logs.size:
+                gain.logs.table, gain.logs.size = &log_table[0], log_table.shape[0]
+            scan.order, scan.rows = &order[0] + starts[node], starts[node + 1] - starts[node]
+            scan.tie, scan.best, scan.left_rows = tie_for(gain.kind, total), -1, 0
+            scan.best -= scan.tie
+
+            block = Side(0, 0, 0, 0, 0)
+            for at in range(class_starts[node], class_starts[node + 1]):
+                open_class(&gain, &block, scan.cells + classes[at], counts[at])
+            sweep_any(&scan, &labels[0], gain, block)
+
+            block = Side(0, 0, 0, 0, 0)
+            for at in range(class_starts[node], class_starts[node + 1]):
+                missing[classes[at]] = counts[at] - scan.cells[classes[at]].left
+                total -= scan.cells[classes[at]].left
+            if total > 0:
+                for at in range(class_starts[node], class_starts[node + 1]):
+                    open_class(&gain, &block, scan.cells + classes[at], counts[at])
+                for at in range(class_starts[node], class_starts[node + 1]):
+                    move(&gain, &block, scan.cells + classes[at], missing[classes[at]])
+                missing_sides[node] = LEFT if sweep_any(&scan, &labels[0], gain, block) else RIGHT
+            gains[node] = max(scan.best, 0) if scan.left_rows else -1
+            left_rows[node] = scan.left_rows
+    return results
+
+
+def count_classes(
+    const uint32_t[::1] order, const code_t[::1] labels, const double[::1] weights,
+    Py_ssize_t class_count,
+):
+    """The weight of each class among the rows of an order."""
+    result = np.zeros((4, class_count))
+    cdef double[:, ::1] lanes = result
+    cdef const double* row_weights = optional_weights(weights)
+    cdef Py_ssize_t i, row
+    with nogil:
+        for i in range(order.shape[0]):
+            row = order[i] & ROW_BITS
+            lanes[i & 3, labels[row]] += weight_of(row_weights, row)
+    return result.sum(axis=0)
+
+
+def mark_splits(
+    const uint32_t[::1] order, const uint32_t[::1] starts, const Py_ssize_t[::1] nodes,
+    const uint32_t[::1] left_rows, uint8_t[::1] sides,
+):
+    """Set sides[row] for the known rows of these nodes: 0 for a node's first left_rows, else 1."""
+    cdef Py_ssize_t at, i, node
+    with nogil:
+        for at in range(nodes.shape[0]):
+            node = nodes[at]
+            for i in range(starts[node], starts[node + 1]):
+                sides[order[i] & ROW_BITS] = i - starts[node] >= left_rows[node]
+
+
+def divide(
+    uint32_t[::1] order, const uint32_t[::1] starts, const uint8_t[::1] sides,
+    const uint8_t[:, ::1] kept,
+):
+    """Part each node's run by side in place, keeping the parts marked in `kept`: the new starts."""
+    result = np.zeros(2 * kept.shape[0] + 1, np.uint32)
+    cdef uint32_t[::1] new_starts = result
+    cdef Arena arena = Arena()
+    cdef Py_ssize_t node, i, side, parts = 0, longest = 0
+    for node in range(kept.shape[0]):
+        longest = max(longest, starts[node + 1] - starts[node])
+    cdef uint32_t* lefts = <uint32_t*>arena.empty(longest + 1, sizeof(uint32_t))
+    cdef uint32_t* rights = <uint32_t*>arena.empty(longest + 1, sizeof(uint32_t))
+    cdef uint32_t entry, mark, right, last_left, last_right
+    cdef Py_ssize_t left_count, right_count, count
+    with nogil:
+        for node in range(kept.shape[0]):
+            if not (kept[node, LEFT] or kept[node, RIGHT]):
+                continue
+            left_count = right_count = last_left = last_right = 0
+            # The end of a value is also the end of it for the other side's latest entry.
+            for i in range(starts[node], starts[node + 1]):
+                entry = order[i]
+                right, mark = sides[entry & ROW_BITS], entry & ~<uint32_t>ROW_BITS
+                last_left = (last_left & -right) | (entry & (right - 1)) | mark
+                last_right = (last_right & (right - 1)) | (entry & -right) | mark
+                left_count += 1 - right
+                right_count += right
+                lefts[left_count], rights[right_count] = last_left, last_right
+            for side in range(2):
+                if kept[node, side]:
+                    count = right_count if side else left_count
+                    memcpy(&order[new_starts[parts]], (rights if side else lefts) + 1, 4 * count)
+                    new_starts[parts + 1] = new_starts[parts] + count
+                    parts += 1
+    return result[:parts + 1]

@@ -1,0 +1,36 @@
+import pytest
+
+import discerna as dc
+from tests.oracles import discernibility as oracle
+from tests.tables import inputs, nominal_table, weights_for
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_groups_discern_what_the_values_do(seed, n_jobs):
+    data = nominal_table(seed, most_rows=60)
+    table = dc.Table(data, weights=weights_for(data, seed))
+    groups = dc.group_values(table, "y", columns=inputs(data), n_jobs=n_jobs)
+    grouped = {name: groups.apply(data)[name].tolist() for name in data}
+    assert len(oracle.column_clauses(grouped)) == len(oracle.column_clauses(data))
+    for name in inputs(data):
+        assert sorted(v for group in groups[name] for v in group) == sorted(
+            set(data[name]) - {None}
+        )
+
+
+def test_many_values_fall_into_the_two_groups_that_matter():
+    data = {
+        "code": [f"v{i % 40:02}" for i in range(400)],
+        "y": [i % 40 % 3 == 0 for i in range(400)],
+    }
+    groups = dc.group_values(data, "y")
+    assert sorted(map(len, groups["code"])) == [14, 26]
+
+
+def test_apply_keeps_missing_unseen_and_other_columns():
+    groups = dc.group_values({"day": ["mon", "sat", "tue"], "x": [0.5, 1.5, 2.5]}, [0, 1, 0])
+    assert str(groups).splitlines()[1] == "  day  {mon, tue} {sat}"
+    new = groups.apply({"day": ["tue", "fri", None], "x": [1.5, 2, 3]})
+    assert (new["day"].tolist(), new["x"].tolist()) == (["{mon, tue}", "{fri}", None], [1.5, 2, 3])
+    with pytest.raises(ValueError, match="no column is nominal"):
+        dc.group_values({"x": [1, 2]}, [0, 1])
