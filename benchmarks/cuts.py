@@ -30,6 +30,7 @@ def mdlp() -> Iterator[Figure]:
     matrix, target = floats(1_000_000)
     ours = timed(lambda: dc.find_cuts(matrix, target, method="mdlp"))
     theirs = timed_peer("peers", "orange_mdlp", matrix, target)
+    assert [len(cuts) for cuts in ours.result.values()] == theirs.result
     work = f"MDLP ({ours.result.count} to {sum(theirs.result)} cuts), 1M x 20"
     yield speedup(work, ours, theirs, "Orange3", 10)
     sort = timed(lambda: np.argsort(matrix, axis=0))
@@ -41,6 +42,7 @@ def chimerge() -> Iterator[Figure]:
         timed(partial(dc.find_cuts, *floats(rows), method="chimerge"))
         for rows in (20_000, 100_000, 1_000_000)
     )
+    # toad merges all tied pairs at once, where Kerber's method merges one, so the counts differ.
     theirs = timed_peer("peers", "toad_chimerge", *floats(20_000))
     work = f"ChiMerge ({ours.result.count:,} to {sum(theirs.result):,} cuts), 20k"
     yield speedup(work, ours, theirs, "toad", 200)

@@ -82,7 +82,7 @@ def impurity(data, rows, criterion, weights=None):
         return sum(a * b for a, b in combinations(counts, 2))
     if criterion == "entropy":
         return sum(counts) * entropy_of(counts)
-    return sum(counts) - sum(count**2 for count in counts) / sum(counts) if counts else 0
+    return sum(counts) - sum(count**2 for count in counts) / sum(counts) if any(counts) else 0
 
 
 def impurity_under(data, cuts, criterion, weights):

@@ -110,6 +110,28 @@ def test_one_oblique_split_learns_a_shape_among_noise(degree, shape, criterion):
     assert (tree.predict(matrix[600:]) == labels[600:]).mean() >= 0.97
 
 
+@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize("seed", range(4))
+def test_a_long_column_is_cut_at_its_best_point(seed, criterion):
+    """Long runs are bounded chunk by chunk, and most chunks are passed over."""
+    rng = np.random.default_rng(seed)
+    x = rng.integers(0, 3000, 9000).astype(float)
+    labels = np.digitize(x * seed / 3000 + rng.normal(size=9000), [0, 1])
+    x[rng.random(9000) < 0.1 * (seed % 2)] = np.nan
+    known = ~np.isnan(x)
+    counts = np.zeros((3000, 3))
+    np.add.at(counts, (x[known].astype(int), labels[known]), 1)
+    whole, lefts = np.bincount(labels), counts.cumsum(axis=0)
+
+    def cost(counts):
+        return oracle.impurity({"y": range(3)}, range(3), criterion, list(counts))
+
+    best = min(cost(left) + cost(whole - left) for left in [*lefts, *(lefts + whole - lefts[-1])])
+    left = dc.grow_tree({"x": x}, labels, criterion=criterion, max_depth=1).apply({"x": x}) == 1
+    found = sum(cost(np.bincount(labels[side], minlength=3)) for side in (left, ~left))
+    assert found == pytest.approx(best, rel=1e-12)
+
+
 def test_limits_and_the_derived_form():
     data = {"x": range(8), "y": [0, 1] * 4}
     assert dc.grow_tree(data, "y", max_depth=0).splits == ()

@@ -18,7 +18,7 @@ from discerna.table.workers import Workers
 
 _PAIRS_A_ROUND = 50
 _FIRST_PAIRS_TO_PROVE = 100
-_FIRST_STEPS = 2000
+_FIRST_STEPS = 12_000
 
 
 def minimum_cuts(

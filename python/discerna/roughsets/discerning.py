@@ -17,9 +17,9 @@ def contradictions(problem: Problem) -> Blocks:
     """The blocks of rows that are equal in every column, but not in class."""
     blocks = problem.target.root
     # Columns are encoded a few at a time, since the first few often leave nothing.
-    for start in range(0, len(problem.columns), 8):
+    for start in range(0, len(problem.columns), 10):
         if len(blocks):
-            blocks = refine(blocks, [c.states for c in problem.columns[start : start + 8]])
+            blocks = refine(blocks, [c.states for c in problem.columns[start : start + 10]])
     return blocks
 
 
@@ -30,6 +30,7 @@ class Aim:
     """
 
     def __init__(self, problem: Problem, tolerance: float = 0) -> None:
+        self._problem, self._tolerance = problem, tolerance
         self.floor = contradictions(problem)
         self._weights = problem.weights if tolerance else None
         least, most = (conflict(b, self._weights) for b in (self.floor, problem.target.root))
@@ -50,6 +51,13 @@ class Aim:
 
         each_against_the_rest(start, codings, settle)
         return kept
+
+    def separation(self, codings: Codings) -> Separation:
+        """How the rows come out under codings that meet the aim."""
+        if self._tolerance:
+            return separation_by(self._problem, codings, self.floor)
+        left = conflict(self.floor, self._problem.weights)
+        return separation(self._problem, codings, left, left)
 
 
 def separation(problem: Problem, codings: Codings, left: float, floor: float) -> Separation:

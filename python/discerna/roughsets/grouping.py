@@ -8,7 +8,7 @@ import numpy as np
 from discerna._kernels.grouping import best_groupings
 from discerna._kernels.partition import Blocks
 from discerna.models.groups import Group, Groups
-from discerna.roughsets.discerning import Aim, separation_by
+from discerna.roughsets.discerning import Aim
 from discerna.table.arrays import TIE, Array, Floats
 from discerna.table.blocks import conflict, refine
 from discerna.table.guards import countable
@@ -65,7 +65,7 @@ def group_values(
         column.name: _groups(states[j], [splits[at][1] for at in kept if splits[at][0] == j])
         for j, column in enumerate(problem.columns)
     }
-    outcome = separation_by(problem, gaps + [codings[at] for at in kept], aim.floor)
+    outcome = aim.separation(gaps + [codings[at] for at in kept])
     return Groups({name: groups[name] for name in problem.table if name in groups}, outcome)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from discerna._kernels.partition import Blocks
 from discerna.models.reduct import Reduct
-from discerna.roughsets.discerning import Aim, separation_by
+from discerna.roughsets.discerning import Aim
 from discerna.roughsets.hitting_sets import minimal_hitting_sets
 from discerna.table.arrays import TIE
 from discerna.table.blocks import each_against_the_rest, refine
@@ -79,9 +79,7 @@ def find_reduct(
             lower_bound = search.lower_bound()
     codings = [problem.columns[j].states for j in best]
     names = tuple(problem.names[j] for j in sorted(best))
-    return Reduct(
-        names, tuple(problem.names), separation_by(problem, codings, aim.floor), lower_bound
-    )
+    return Reduct(names, tuple(problem.names), aim.separation(codings), lower_bound)
 
 
 def _greedy(problem: Problem, aim: Aim, by_conflict: bool, workers: Workers) -> list[int]:

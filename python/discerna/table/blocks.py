@@ -10,6 +10,8 @@ from discerna._kernels.partition import Blocks
 from discerna.table.arrays import Array, Floats
 from discerna.table.states import Coding, Codings, States, code_columns
 
+_MOST_JOINED_STATES = 20_000
+
 
 def split(blocks: Blocks, column: States | Coding, keep_pure: bool) -> tuple[Blocks, Array]:
     """Every block split by one column: (the parts, the block that each came from)."""
@@ -24,7 +26,11 @@ def refine(blocks: Blocks, columns: Codings) -> Blocks:
         column = waiting.pop()
         # While most rows are live, a pass in row order that joins columns is cheaper than a split.
         group, cells, rows = [column], column.cardinality, len(column.codes)
-        while waiting and 4 * len(blocks.rows) > rows and cells * waiting[-1].cardinality <= 4096:
+        while (
+            waiting
+            and 4 * len(blocks.rows) > rows
+            and cells * waiting[-1].cardinality <= _MOST_JOINED_STATES
+        ):
             cells *= waiting[-1].cardinality
             group.append(waiting.pop())
         if len(group) > 1:

@@ -1,6 +1,6 @@
 """The two kinds of column. Each makes its encodings on demand and keeps them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -61,6 +61,8 @@ class OrderedColumn:
         self._absent = absent
         self.categories = categories
         self.binning = binning
+        self.as_bytes: Callable[[], Array | None] | None = None
+        """The same values as contiguous bytes, where their source can make those faster."""
 
     def __len__(self) -> int:
         return len(self.values)
@@ -74,6 +76,9 @@ class OrderedColumn:
 
     @lazy
     def states(self) -> States:
+        if self.as_bytes and (small := self.as_bytes()) is not None:
+            states = number_states(small, None)
+            return States(states.codes, states.levels.astype(self.values.dtype))
         states = number_states(self.values, self.missing)
         if self.categories is None:
             return states
@@ -120,7 +125,9 @@ class OrderedColumn:
     def owned(self, encode: bool = True) -> "OrderedColumn":
         """The same column, sharing no memory with the caller's data."""
         absent = None if self._absent is None else self._absent.copy()
-        column = OrderedColumn(self.name, self.values.copy(), absent, self.categories, self.binning)
+        small = self.as_bytes() if self.as_bytes else None
+        values = (self.values if small is None else small).astype(self.values.dtype)
+        column = OrderedColumn(self.name, values, absent, self.categories, self.binning)
         plain_integers = self.values.dtype.kind in "iu" and absent is None and len(self) > 0
         if encode and plain_integers and self.categories is None:
             states = narrow_states(column.values)

@@ -1,10 +1,10 @@
 """Where a cut goes between two neighbouring values."""
 
-import math
 from collections.abc import Iterable
 
 import numpy as np
 
+from discerna._kernels.order import short_decimals
 from discerna.table.arrays import Array
 from discerna.table.columns import OrderedColumn
 from discerna.table.states import exact_as_floats
@@ -28,23 +28,12 @@ def cuts_between(column: OrderedColumn, lows: Array, highs: Array) -> Array:
         steps = [length // own for length in NANOSECONDS.values() if length >= own]
         pairs = zip(lows.view(np.int64).tolist(), highs.view(np.int64).tolist(), strict=True)
         return np.array([_round_whole(*pair, steps) for pair in pairs], np.int64).view(dtype)
-    pairs = zip(lows.tolist(), highs.tolist(), strict=True)
     if kind in "iu" and not (exact_as_floats(lows) and exact_as_floats(highs)):
+        pairs = zip(lows.tolist(), highs.tolist(), strict=True)
         return np.array([_round_whole(*pair, _POWERS_OF_TEN) for pair in pairs], dtype)
-    cuts = np.array([_round_real(*pair) for pair in pairs], dtype if kind == "f" else np.float64)
-    return np.where((lows <= cuts) & (cuts < highs), cuts, lows).astype(
-        cuts.dtype
-    ) + cuts.dtype.type(0)
-
-
-def _round_real(low: float, high: float) -> float:
-    middle, slack = low / 2 + high / 2, high / 100 - low / 100
-    if not 0 < slack < math.inf:
-        return low
-    # At most one multiple of this power of ten is near enough; of the next power down, one is.
-    digits = -math.ceil(math.log10(2 * slack))
-    cut = round(middle, digits)
-    return cut if abs(cut - middle) <= slack else round(middle, digits + 1)
+    dtype = dtype if kind == "f" else np.dtype(np.float64)
+    cuts = short_decimals(lows.astype(np.float64), highs.astype(np.float64)).astype(dtype)
+    return np.where((lows <= cuts) & (cuts < highs), cuts, lows).astype(dtype) + dtype.type(0)
 
 
 def _round_whole(low: int, high: int, steps: Iterable[int]) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 
 from discerna._kernels import encode
 from discerna.table.arrays import Array
-from discerna.table.columns import Column
+from discerna.table.columns import Column, OrderedColumn
 from discerna.table.from_arrays import from_array, from_list
 from discerna.table.from_frames import from_arrow, from_pandas, from_polars
 
@@ -72,12 +72,7 @@ def read_columns(data: Any) -> tuple[int, dict[str, Loader]]:
         return read_columns({name: data[name] for name in data.dtype.names})
     else:
         matrix = _as_matrix(data)
-        names, rows = [f"x{j}" for j in range(matrix.shape[1])], len(matrix)
-        by_column = cache(partial(_by_column, matrix))
-        return rows, {
-            name: partial(lambda name, j: from_array(name, by_column()[j]), name, j)
-            for j, name in enumerate(names)
-        }
+        return len(matrix), _matrix_columns(matrix)
     loaders: dict[str, Loader] = {
         str(name): partial(lambda name, j: read_column(name, fetch(j)), str(name), j)
         for j, name in enumerate(names)
@@ -121,11 +116,28 @@ def _as_matrix(data: Any) -> Array:
     return matrix
 
 
-def _by_column(matrix: Array) -> Array:
-    """The transpose. Integers get counted, so they are copied; floats are read where they lie."""
-    plain = type(matrix) is np.ndarray and matrix.flags.c_contiguous and matrix.flags.aligned
-    if not plain or matrix.dtype.kind not in "biu" or min(matrix.shape) < 2:
-        return matrix.T
-    columns, words = np.empty(matrix.shape[::-1], matrix.dtype), f"u{matrix.itemsize}"
-    encode.transpose(matrix.view(words), columns.view(words))
-    return columns
+def _matrix_columns(matrix: Array) -> dict[str, Loader]:
+    """Columns are read where they lie. Small integers get counted, so those are copied as bytes."""
+    by_row = type(matrix) is np.ndarray and matrix.flags.c_contiguous and min(matrix.shape) > 1
+
+    @cache
+    def as_bytes() -> Array | None:
+        if matrix.itemsize > 1 and not 0 <= np.bitwise_or.reduce(matrix, axis=None) < 256:
+            return None
+        columns = np.empty(matrix.shape[::-1], np.uint8)
+        encode.transpose(matrix.astype(np.uint8, copy=False), columns)
+        return columns
+
+    def bytes_of(j: int) -> Array | None:
+        columns = as_bytes()
+        return None if columns is None else columns[j]
+
+    def load(j: int) -> Column:
+        if by_row and matrix.dtype.kind in "biu" and matrix.itemsize == 1:
+            return from_array(f"x{j}", np.asarray(bytes_of(j)).view(matrix.dtype))
+        column = from_array(f"x{j}", matrix[:, j])
+        if by_row and matrix.dtype.kind in "iu" and isinstance(column, OrderedColumn):
+            column.as_bytes = partial(bytes_of, j)
+        return column
+
+    return {f"x{j}": partial(load, j) for j in range(matrix.shape[1])}

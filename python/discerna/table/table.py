@@ -105,7 +105,7 @@ class Table:
         return f"Table of {self._rows:,} {weighted}rows: {', '.join(shown)}"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        columns = [(name, self.column(name)) for name in self]
+        columns = [(name, self.column(name).owned()) for name in self]
         return Table.assemble, (columns, self._rows, self._weights)
 
     def to_numpy(self) -> Array:

@@ -17,7 +17,11 @@ from discerna._kernels.partition cimport (
     split_block,
 )
 
+cdef extern from "simd.h" nogil:
+    void discerna_prefetch(const void* address)
+
 cdef enum:
+    ROWS_AHEAD = 32
     TILE_VALUES = 4096  # histogram entries that stay in the first-level cache
 
 cdef struct Tile:
@@ -76,10 +80,16 @@ cdef inline void harvest(
 cdef void add_cells(
     Tile tile, const code_t* matrix, const Partition* cells, count_t* counts, count_t* totals
 ) noexcept nogil:
-    cdef Py_ssize_t cell, first, last, start, stop
+    cdef Py_ssize_t cell, first, last, start, stop, asked = cells.starts[0]
     for cell in range(cells.count):
         first, last = cells.starts[cell], cells.starts[cell + 1]
         stop = first
+        # A small cell is over before its own cache misses would be.
+        asked = max(asked, last)
+        while asked < min(last + ROWS_AHEAD, <Py_ssize_t>cells.starts[cells.count]):
+            discerna_prefetch(matrix + cells.rows[asked] * tile.stride + tile.low)
+            discerna_prefetch(matrix + cells.rows[asked] * tile.stride + tile.high - 1)
+            asked += 1
         while stop < last:
             start, stop = stop, end_of_class(cells.labels, stop, last)
             tally(tile, matrix, cells.rows + start, stop - start, counts)

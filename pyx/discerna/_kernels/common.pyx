@@ -57,15 +57,19 @@ cdef int compare_words(const void* a, const void* b) noexcept nogil:
 
 
 cdef void sort_words(uint64_t* words, Py_ssize_t count) noexcept nogil:
-    cdef Py_ssize_t i, j
+    cdef Py_ssize_t i, j, gap = 1
     cdef uint64_t word
-    if count > 24:
+    if count > 4096:
         qsort(words, count, sizeof(uint64_t), compare_words)
         return
-    for i in range(1, count):
-        word = words[i]
-        j = i
-        while j > 0 and words[j - 1] > word:
-            words[j] = words[j - 1]
-            j -= 1
-        words[j] = word
+    # Shell sort: on short runs, qsort's calls cost more than its comparisons.
+    while 9 * gap < count:
+        gap = 3 * gap + 1
+    while gap > 0:
+        for i in range(gap, count):
+            word, j = words[i], i
+            while j >= gap and words[j - gap] > word:
+                words[j] = words[j - gap]
+                j -= gap
+            words[j] = word
+        gap //= 3

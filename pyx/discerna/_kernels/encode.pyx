@@ -13,11 +13,10 @@ ctypedef fused word_t:
     uint32_t
     uint64_t
 
-ctypedef fused item_t:
+ctypedef fused new_code_t:
     uint8_t
     uint16_t
     uint32_t
-    uint64_t
 
 cdef struct Slot:
     uint64_t hash
@@ -40,12 +39,12 @@ def codes_seen(const code_t[::1] codes, Py_ssize_t cardinality):
     return result.view(bool)
 
 
-def recode(const code_t[::1] codes, const uint32_t[::1] new_codes, item_t[::1] out):
+def recode(const code_t[::1] codes, const uint32_t[::1] new_codes, new_code_t[::1] out):
     """out[i] = new_codes[codes[i]]"""
     cdef Py_ssize_t i
     with nogil:
         for i in range(codes.shape[0]):
-            out[i] = <item_t>new_codes[codes[i]]
+            out[i] = <new_code_t>new_codes[codes[i]]
 
 
 cdef inline uint64_t mix(uint64_t x) noexcept nogil:
@@ -137,28 +136,25 @@ def factorize_objects(list values):
     return result, list(numbers)
 
 
-def transpose(const item_t[:, ::1] matrix, item_t[:, ::1] out):
+def transpose(const uint8_t[:, ::1] matrix, uint8_t[:, ::1] out):
     """out = matrix.T, a strip of rows at a time so that the strip stays in cache."""
-    cdef Py_ssize_t rows = matrix.shape[0], width = matrix.shape[1], start, stop = 0, j, i
-    cdef const item_t* source
-    cdef item_t* target
+    cdef Py_ssize_t rows = matrix.shape[0], width = matrix.shape[1], start, stop = 0, j, i, k
+    cdef const uint8_t* source
+    cdef uint8_t* target
     cdef uint64_t word
-    cdef int byte
     with nogil:
         while stop < rows:
             start, stop = stop, min(stop + 256, rows)
             for j in range(width):
-                source, target = &matrix[0, j], &out[j, 0]
-                if item_t is uint8_t and stop - start == 256:
-                    # Eight loads feed one store: stores are the scarcer resource.
-                    for i in range(32):
-                        word = 0
-                        for byte in range(8):
-                            word |= <uint64_t>source[(start + 8 * i + byte) * width] << 8 * byte
-                        memcpy(target + start + 8 * i, &word, 8)
-                else:
-                    for i in range(start, stop):
-                        target[i] = source[i * width]
+                source, target = &matrix[start, j], &out[j, start]
+                # Eight loads feed one little-endian store: stores are the scarcer resource.
+                for i in range((stop - start) // 8):
+                    word = 0
+                    for k in range(8):
+                        word |= <uint64_t>source[(8 * i + k) * width] << 8 * k
+                    memcpy(target + 8 * i, &word, 8)
+                for i in range((stop - start) // 8 * 8, stop - start):
+                    target[i] = source[i * width]
 
 
 def interleave(CodeColumns source, code_t[:, ::1] out):

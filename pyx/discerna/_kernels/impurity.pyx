@@ -41,31 +41,33 @@ cdef Logs squares_for(double total) noexcept nogil:
     )
 
 
+cdef double impurity_of(Impurity kind, const double* counts, Py_ssize_t size) noexcept nogil:
+    """A block's conflict, or its size times its entropy or Gini."""
+    cdef Py_ssize_t i
+    cdef double total = 0, pairs = 0
+    for i in range(size):
+        pairs += total * counts[i]
+        total += counts[i]
+    if kind == CONFLICT or pairs == 0:
+        return pairs
+    if kind == GINI:
+        return 2 * pairs / total
+    cdef Logs logs = logs_for(total)
+    cdef int64_t terms = nlogn(logs, total)
+    for i in range(size):
+        terms -= nlogn(logs, counts[i])
+    return nats(logs, terms)
+
+
 def block_impurities(const double[::1] counts, const uint32_t[::1] starts, kind):
-    """Size times entropy, size times Gini, or conflict, of each counts[starts[b]:starts[b + 1]]."""
+    """The impurity of each counts[starts[b]:starts[b + 1]]."""
     result = np.empty(starts.shape[0] - 1)
     cdef double[::1] out = result
     cdef Impurity impurity = kind_named(kind)
-    cdef Py_ssize_t block, i
-    cdef double total, pairs
-    cdef int64_t terms
-    cdef Logs logs
+    cdef Py_ssize_t b
     with nogil:
-        for block in range(out.shape[0]):
-            total = pairs = 0
-            for i in range(starts[block], starts[block + 1]):
-                pairs += total * counts[i]
-                total += counts[i]
-            if impurity == CONFLICT or pairs == 0:
-                out[block] = pairs
-            elif impurity == GINI:
-                out[block] = 2 * pairs / total
-            else:
-                logs = logs_for(total)
-                terms = nlogn(logs, total)
-                for i in range(starts[block], starts[block + 1]):
-                    terms -= nlogn(logs, counts[i])
-                out[block] = nats(logs, terms)
+        for b in range(out.shape[0]):
+            out[b] = impurity_of(impurity, &counts[starts[b]], starts[b + 1] - starts[b])
     return result
 
 

@@ -1,5 +1,6 @@
-"""Sort orders and bins of ordered columns."""
+"""Sort orders, bins and cuts of ordered columns."""
 
+from libc.math cimport INFINITY, ceil, fabs, log10, pow, rint
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
@@ -112,6 +113,32 @@ def assign_bins(const number_t[:] values, const number_t[::1] cuts, code_t[::1] 
                 at += half * (cuts[at + half - 1] < value)
                 left -= half
             bins[row] = <code_t>(at + (count > 0 and cuts[at] < value))
+
+
+cdef double rounded(double value, int digits) except? -1:
+    cdef double power = pow(10, abs(digits))
+    # Up to 10^22 a power of ten is a double, so one division or product rounds correctly.
+    if abs(digits) > 22 or (digits > 0 and fabs(value) * power > 2.0 ** 53):
+        return round(<object>value, digits)
+    return rint(value * power) / power if digits > 0 else rint(value / power) * power
+
+
+def short_decimals(const double[::1] lows, const double[::1] highs):
+    """The shortest decimal within 1% of each gap from its midpoint; the low, in an endless gap."""
+    result = np.array(lows)
+    cdef double[::1] cuts = result
+    cdef double middle, slack
+    cdef Py_ssize_t i
+    cdef int digits
+    for i in range(lows.shape[0]):
+        middle, slack = lows[i] / 2 + highs[i] / 2, highs[i] / 100 - lows[i] / 100
+        if 0 < slack < INFINITY:
+            # At most one multiple of this power of ten is near enough; of the next, one is.
+            digits = -<int>ceil(log10(2 * slack))
+            cuts[i] = rounded(middle, digits)
+            if fabs(cuts[i] - middle) > slack:
+                cuts[i] = rounded(middle, digits + 1)
+    return result
 
 
 def bin_extremes(

@@ -17,6 +17,7 @@ cdef struct Bucket:
 cdef struct Splitter:
     Bucket* buckets
     uint64_t* used
+    Py_ssize_t cardinality
 
 
 cdef class Blocks:

@@ -20,7 +20,8 @@ cdef int allocate_partition(Partition* partition, Arena arena, Py_ssize_t rows) 
 
 cdef int allocate_splitter(Splitter* splitter, Arena arena, Py_ssize_t cardinality) except -1 nogil:
     splitter.buckets = <Bucket*>arena.zeros(cardinality, sizeof(Bucket))
-    splitter.used = <uint64_t*>arena.empty(cardinality, sizeof(uint64_t))
+    splitter.used = <uint64_t*>arena.empty(cardinality + 1, sizeof(uint64_t))
+    splitter.cardinality = cardinality
     return 0
 
 
@@ -45,7 +46,13 @@ cdef void split_block(
             parts += 1
         bucket.size += 1
         bucket.last_label = labels[i]
-    sort_words(used, parts)
+    if 24 * parts > splitter.cardinality:
+        parts = 0
+        for i in range(splitter.cardinality):
+            used[parts] = i
+            parts += buckets[i].size > 0
+    else:
+        sort_words(used, parts)
     # From here on a bucket's size is the place of its next row.
     for i in range(parts):
         bucket = &buckets[used[i]]
@@ -69,9 +76,9 @@ cdef void split_block(
 
 cdef Blocks room_for(Py_ssize_t rows):
     cdef Blocks blocks = Blocks(
-        np.empty(rows, np.uint32), np.empty(rows, np.uint32), np.zeros(rows + 1, np.uint32)
+        np.empty(rows, np.uint32), np.empty(rows, np.uint32), np.empty(rows + 1, np.uint32)
     )
-    blocks.partition.count = 0
+    blocks.partition.starts[0] = blocks.partition.count = 0
     return blocks
 
 

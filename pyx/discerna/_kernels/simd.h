@@ -14,9 +14,11 @@
 #if defined(__GNUC__) || defined(__clang__)
 #define INLINE static inline __attribute__((always_inline))
 #define TARGET(features) __attribute__((target(features)))
+#define discerna_prefetch(address) __builtin_prefetch(address)
 #else
 #define INLINE static __forceinline
 #define TARGET(features)
+#define discerna_prefetch(address) ((void)0)
 #endif
 
 /* The switch makes n a constant, which keeps the sums in registers. */

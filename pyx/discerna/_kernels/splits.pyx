@@ -1,7 +1,7 @@
 """The best cut in each of many nodes, whose rows lie in sorted runs of one order."""
 
 from libc.stdint cimport int8_t, uint8_t, uint32_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from discerna._kernels.common cimport (
     LAST_SHIFT,
@@ -17,6 +17,9 @@ from discerna._kernels.sides cimport Gain, Side, gain_value, move, open_class, t
 import numpy as np
 
 cdef enum:
+    CHUNK = 256
+    FEWEST_CHUNKS = 16
+    MOST_CLASSES_BOUNDED = 6
     LEFT = 0
     RIGHT = 1
 
@@ -29,30 +32,88 @@ cdef struct Scan:
     double tie
     double best
     Py_ssize_t left_rows
+    # For a long run: each chunk's class counts, the most it can gain, and a gain known to exist.
+    Py_ssize_t classes
+    double* chunks
+    double* bounds
+    double floor
+
+
+cdef inline bint allowed(const Scan* scan, const Side* block) noexcept nogil:
+    return scan.least <= block.left <= block.total - scan.least and block.left < block.total
+
+
+cdef inline void move_chunk(Scan* scan, Py_ssize_t chunk, Gain* gain, Side* block) noexcept nogil:
+    cdef Py_ssize_t label
+    for label in range(scan.classes):
+        if scan.chunks[chunk * scan.classes + label] > 0:
+            move(gain, block, scan.cells + label, scan.chunks[chunk * scan.classes + label])
+
+
+cdef void bound_chunks(Scan* scan, const code_t* labels, Gain gain, Side block) noexcept nogil:
+    """Gain is convex in each class's count on the left, so in a chunk it peaks at a corner.
+
+    A corner has all or none of each class's rows in the chunk on the left.
+    """
+    cdef Py_ssize_t chunk, i, stop, label, corner
+    cdef uint32_t lanes[4][MOST_CLASSES_BOUNDED]
+    cdef Side saved[MOST_CLASSES_BOUNDED]
+    cdef double* counts
+    memcpy(saved, scan.cells, scan.classes * sizeof(Side))
+    scan.floor = -1
+    for chunk in range((scan.rows + CHUNK - 1) // CHUNK):
+        counts, stop = scan.chunks + chunk * scan.classes, min((chunk + 1) * CHUNK, scan.rows)
+        memset(lanes, 0, sizeof(lanes))
+        for i in range(chunk * CHUNK, stop if scan.weights == NULL else 0):
+            lanes[i & 3][labels[scan.order[i] & ROW_BITS]] += 1
+        for label in range(scan.classes):
+            counts[label] = lanes[0][label] + lanes[1][label] + lanes[2][label] + lanes[3][label]
+        for i in range(chunk * CHUNK, stop if scan.weights != NULL else 0):
+            counts[labels[scan.order[i] & ROW_BITS]] += scan.weights[scan.order[i] & ROW_BITS]
+        scan.bounds[chunk] = gain_value(&gain)
+        # A Gray code, which ends with only the last class moved.
+        for corner in range(1, 1 << scan.classes):
+            label = 0
+            while not corner >> label & 1:
+                label += 1
+            if counts[label] > 0:
+                move(&gain, &block, scan.cells + label,
+                     -counts[label] if corner >> (label + 1) & 1 else counts[label])
+                scan.bounds[chunk] = max(scan.bounds[chunk], gain_value(&gain))
+        for label in range(scan.classes - 1):
+            if counts[label] > 0:
+                move(&gain, &block, scan.cells + label, counts[label])
+        if scan.order[stop - 1] >> LAST_SHIFT and allowed(scan, &block):
+            scan.floor = max(scan.floor, gain_value(&gain))
+    memcpy(scan.cells, saved, scan.classes * sizeof(Side))
 
 
 cdef inline bint sweep(
     Scan* scan, const code_t* labels, Gain gain, Side block, Impurity kind
 ) noexcept nogil:
     """Move the rows left one by one; true if some cut beats scan.best."""
-    cdef Py_ssize_t i, found = -1
-    cdef double bar = scan.best + scan.tie, most = block.total - scan.least
+    cdef Py_ssize_t chunk, i, found = -1
+    cdef double bar = scan.best + scan.tie
     cdef Scan fixed = scan[0]
     cdef uint32_t row
     gain.kind = kind  # a constant where this is inlined
-    for i in range(fixed.rows):
-        row = fixed.order[i] & ROW_BITS
-        move(&gain, &block, fixed.cells + labels[row], weight_of(fixed.weights, row))
-        if gain_value(&gain) > bar and fixed.order[i] >> LAST_SHIFT and (
-            fixed.least <= block.left <= most and block.left < block.total
-        ):
-            bar, found = gain_value(&gain) + fixed.tie, i
+    for chunk in range((fixed.rows + CHUNK - 1) // CHUNK):
+        if fixed.chunks != NULL and fixed.bounds[chunk] < max(bar, fixed.floor) - 2 * fixed.tie:
+            move_chunk(&fixed, chunk, &gain, &block)
+            continue
+        for i in range(chunk * CHUNK, min((chunk + 1) * CHUNK, fixed.rows)):
+            row = fixed.order[i] & ROW_BITS
+            move(&gain, &block, fixed.cells + labels[row], weight_of(fixed.weights, row))
+            if gain_value(&gain) > bar and fixed.order[i] >> LAST_SHIFT and allowed(&fixed, &block):
+                bar, found = gain_value(&gain) + fixed.tie, i
     if found >= 0:
         scan.best, scan.left_rows = bar - fixed.tie, found + 1
     return found >= 0
 
 
 cdef bint sweep_any(Scan* scan, const code_t* labels, Gain gain, Side block) noexcept nogil:
+    if scan.chunks != NULL:
+        bound_chunks(scan, labels, gain, block)
     if gain.kind == ENTROPY:
         return sweep(scan, labels, gain, block, ENTROPY)
     if gain.kind == GINI:
@@ -86,7 +147,12 @@ def best_splits(
     cdef double total
     gain.kind = kind_named(kind)
     scan.weights, scan.least = optional_weights(weights), least
-    scan.cells = <Side*>arena.empty(class_count, sizeof(Side))
+    scan.cells, scan.classes = <Side*>arena.empty(class_count, sizeof(Side)), class_count
+    cdef Py_ssize_t most_chunks = (starts[nodes] - starts[0]) // CHUNK + 1
+    cdef double* chunks = NULL
+    if class_count <= MOST_CLASSES_BOUNDED:
+        chunks = <double*>arena.empty(most_chunks * class_count, sizeof(double))
+        scan.bounds = <double*>arena.empty(most_chunks, sizeof(double))
     with nogil:
         for node in range(nodes):
             total = 0
@@ -98,6 +164,9 @@ def best_splits(
             scan.order, scan.rows = &order[0] + starts[node], starts[node + 1] - starts[node]
             scan.tie, scan.best, scan.left_rows = tie_for(gain.kind, total), -1, 0
             scan.best -= scan.tie
+            scan.chunks = chunks if scan.rows >= FEWEST_CHUNKS * CHUNK else NULL
+            if scan.chunks != NULL:
+                memset(scan.cells, 0, class_count * sizeof(Side))
 
             block = Side(0, 0, 0, 0, 0)
             for at in range(class_starts[node], class_starts[node + 1]):
