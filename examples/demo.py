@@ -22,10 +22,14 @@ def show(title: str, frame: pd.DataFrame, target: str, goal: str) -> None:
     right = tree.predict(cuts.apply(test)) == test[target]
     print(f"Held-out accuracy: {right.mean():.1%}\n")
 
-    rules = dc.find_rules(train, target, goal=goal)
+    rules = dc.find_rules(train, target, goal=goal, max_conditions=2)
     print(rules.to_text(max_rules=3))
     right = rules[0].matches(test) == (test[target] == goal)
-    print(f"Held-out accuracy of the first rule: {right.mean():.1%}")
+    print(f"Held-out accuracy of the first rule: {right.mean():.1%}\n")
+
+    frugal = dc.grow_forest(train, target, goal=goal).best
+    print(frugal)
+    print(f"Held-out accuracy: {frugal.evaluate(test).accuracy:.1%}")
 
 
 print(f"discerna {dc.__version__}, kernel path: {dc.kernel_path()}")
@@ -38,7 +42,7 @@ show(
     goal="malignant",
 )
 
-cars = local_data.cars()
+cars = pd.read_json(local_data.cars.filepath).astype({"Year": "datetime64[s]"})
 thrifty = cars.pop("Miles_per_Gallon").dropna().ge(28).map({True: "thrifty", False: "thirsty"})
 show(
     "Cars, with text, dates and gaps (StatLib; shipped by vega_datasets)",

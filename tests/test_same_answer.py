@@ -6,6 +6,11 @@ import pytest
 import discerna as dc
 from tests.tables import inputs, nominal_table, numeric_table, rows_of
 
+
+def goal_forest(table, target, **options):
+    return dc.grow_forest(table, maximize=target, **options)
+
+
 SEARCHES = {
     "tuples": (nominal_table, dc.search_tuples, {}),
     "decompose": (nominal_table, dc.decompose, {"max_size": 2}),
@@ -23,6 +28,10 @@ SEARCHES = {
         dc.grow_tree,
         {"criterion": "gini", "degree": 2, "max_depth": 2},
     ),
+    "rules": (numeric_table, dc.find_rules, {"goal": 1}),
+    "forest": (numeric_table, dc.grow_forest, {"goal": 1}),
+    "polarized forest": (numeric_table, dc.grow_forest, {"goal": 1, "method": "polarize"}),
+    "goal forest": (numeric_table, goal_forest, {}),
     "ranges": (numeric_table, dc.find_ranges, {"goal": 1, "edges": "quantile"}),
     "range rules": (numeric_table, dc.find_rules, {"goal": 1, "method": "ranges"}),
 }

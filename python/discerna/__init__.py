@@ -3,11 +3,15 @@
 from discerna._kernels.bitset import kernel_path
 from discerna.cuts.boolean import all_minimal_cuts, candidate_cuts, check_cuts, discernibility_table
 from discerna.cuts.find import find_cuts
+from discerna.frugal.find import grow_forest
 from discerna.information.decomposition import decompose
 from discerna.information.measures import conditional_entropy, entropy, mutual_information
 from discerna.information.tuples import search_tuples
 from discerna.models.condition import Condition, Interval
 from discerna.models.cuts import Cuts
+from discerna.models.evaluation import Evaluation
+from discerna.models.forest import Forest
+from discerna.models.frugal_tree import FrugalTree
 from discerna.models.groups import Groups
 from discerna.models.ranking import ScoredTuple, TupleRanking
 from discerna.models.reduct import Reduct
@@ -28,6 +32,9 @@ __version__ = "0.1.0"
 __all__ = [
     "Condition",
     "Cuts",
+    "Evaluation",
+    "Forest",
+    "FrugalTree",
     "Groups",
     "Histogram",
     "Interval",
@@ -54,6 +61,7 @@ __all__ = [
     "find_reduct",
     "find_rules",
     "group_values",
+    "grow_forest",
     "grow_tree",
     "histogram",
     "kernel_path",

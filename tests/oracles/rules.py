@@ -33,11 +33,11 @@ def width_bins(values, known, bins):
     return [[r for r in known if sum(values[r] > e for e in edges) == at] for at in range(bins)]
 
 
-def merged(data, goal, weights, parts):
+def merged(data, goal, weights, parts, least_share=1 / 16):
     def weight(rows, wanted=None):
         return sum(weights[r] for r in rows if wanted in (None, data["y"][r] == goal))
 
-    known, bins = [row for part in parts for row in part], len(parts)
+    known = [row for part in parts for row in part]
 
     def cost(rows):
         shares = [weight(rows, side) / (weight(known, side) or 1) for side in (True, False)]
@@ -48,7 +48,7 @@ def merged(data, goal, weights, parts):
         while rest:
             left = rest.pop(0)
             if rest and (
-                min(weight(left), weight(rest[0])) < weight(known) / bins - 1e-9
+                min(weight(left), weight(rest[0])) < weight(known) * least_share - 1e-9
                 or (
                     len(parts) > 2
                     and 0.95 * cost(left + rest[0]) <= cost(left) + cost(rest[0]) + 1e-12

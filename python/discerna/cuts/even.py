@@ -10,7 +10,7 @@ from discerna.cuts.placing import every_cut
 from discerna.models.cuts import Cuts
 from discerna.table.arrays import Array
 from discerna.table.columns import OrderedColumn
-from discerna.table.even_bins import quantile_places, sorted_known, width_edges
+from discerna.table.even_bins import quantile_gaps, width_edges
 from discerna.table.options import whole
 from discerna.table.problem import Problem
 from discerna.table.rounding import cuts_between
@@ -43,11 +43,7 @@ def quantile_cuts(
     bins = whole("bins", bins)
 
     def cut(column: OrderedColumn, limits: Limits) -> Array:
-        if _has_fewer_values(column, bins + 1):
-            return every_cut(column)
-        values, before = sorted_known(column, problem.weights)
-        places = quantile_places(values, before, bins)
-        return cuts_between(column, values[places - 1], values[places])
+        return cuts_between(column, *quantile_gaps(column, bins, problem.weights))
 
     return cut_each(problem, workers, "quantile", cut, bins, min_bin_size, fixed)
 

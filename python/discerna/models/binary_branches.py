@@ -75,7 +75,7 @@ class BinaryBranches:
         if isinstance(scale, Domain) and codes:
             return any_of([replace(scale.condition(code), gloss="") for code in codes])
         if isinstance(scale, Binning) and self.cuts[node] >= 0:
-            return scale.up_to(name, int(self.cuts[node]))
+            return scale.span(name, 0, int(self.cuts[node]))
         return Condition(name, (Interval(),))
 
     def route(self, nodes: Nodes, table: Table) -> Array:

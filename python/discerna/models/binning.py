@@ -1,6 +1,6 @@
 """The cuts of one column."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -27,13 +27,13 @@ class Binning:
         """The test for one bin; -1 is the bin of missing values."""
         if number < 0:
             return Condition(name, missing=True)
-        low, high = (self._cut(at) for at in (number - 1, number))
+        return self.span(name, number, number, missing)
+
+    def span(self, name: str, first: int, last: int, missing: bool = False) -> Condition:
+        """The test for a run of bins."""
+        low, high = self.cut(first - 1), self.cut(last)
         categories = None if self.categories is None else tuple(self.categories)
         return Condition(name, (Interval(low, high),), missing=missing, categories=categories)
-
-    def up_to(self, name: str, number: int) -> Condition:
-        """The test for a bin and all below it."""
-        return replace(self.condition(name, 0), intervals=(Interval(high=self._cut(number)),))
 
     def label(self, number: int) -> str:
         return self.condition("x", number).text()
@@ -63,7 +63,8 @@ class Binning:
                 "not; pass cuts.apply(data), with the cuts that it was trained on"
             )
 
-    def _cut(self, at: int) -> Any:
+    def cut(self, at: int) -> Any:
+        """One cut as a condition holds it; None past either end."""
         if not 0 <= at < len(self.cuts):
             return None
         # Other types keep their NumPy scalar, which knows its precision or unit.

@@ -9,9 +9,9 @@ import numpy as np
 
 from discerna.models.form import Form, numbers_in
 from discerna.models.wording import name_text, value_text
-from discerna.table.arrays import Mask
+from discerna.table.arrays import Array, Mask, code_type
 from discerna.table.columns import Column, OrderedColumn, comparable, locate
-from discerna.table.table import as_table
+from discerna.table.table import Table, as_table
 
 
 class Interval(NamedTuple):
@@ -98,6 +98,9 @@ class Condition:
             return (
                 known if column.missing is None else np.where(column.missing, self.missing, known)
             )
+        labels = column.categories if isinstance(column, OrderedColumn) else None
+        if self.categories is None and labels is not None and isinstance(ends[0], str):
+            return self._by_position(tuple(labels)).holds(column)
         column = comparable(column, ends, self.categories)
         inside = self.intervals[0].holds(column)
         for interval in self.intervals[1:]:
@@ -105,6 +108,17 @@ class Condition:
         if column.missing is not None:
             inside[column.missing] = self.missing
         return inside
+
+    def _by_position(self, labels: tuple[Any, ...]) -> "Condition":
+        """A written test of an ordered category, whose ends are labels."""
+        places = {None: None} | {label: at for at, label in enumerate(labels)}
+        try:
+            moved = (
+                i._replace(low=places[i.low], high=places[i.high]) for i in self.intervals or ()
+            )
+            return replace(self, intervals=tuple(moved), categories=labels)
+        except KeyError as error:
+            raise ValueError(f"{error} is no category of column {self.column!r}") from None
 
     def __invert__(self) -> "Condition":
         if self.intervals is None:
@@ -138,6 +152,16 @@ class Condition:
         return self.text()
 
 
+def first_passed(conditions: Sequence[Condition], table: Table) -> Array:
+    """For each row, the number of the first condition that it passes, or else their count."""
+    reached = np.zeros(len(table), code_type(len(conditions) + 1))
+    going = np.ones(len(table), bool)
+    for condition in conditions:
+        going &= ~condition.matches(table)
+        reached += going
+    return reached.astype(np.intp)
+
+
 def all_of(conditions: Sequence[Condition], say_missing: bool = True) -> str:
     """The conjunction as text."""
     bracket = len(conditions) > 1
@@ -152,15 +176,45 @@ def any_of(conditions: Sequence[Condition]) -> Condition:
     return replace(first, intervals=_joined(i for c in conditions for i in c.intervals or ()))
 
 
+def union(conditions: Sequence[Condition]) -> Condition:
+    """The same for conditions as people write them: in any order, and perhaps overlapping."""
+    names = sorted({condition.column for condition in conditions})
+    if len(names) > 1:
+        raise ValueError(f"'or' joins tests of one column, not of {' and '.join(names)}")
+    missing = any(condition.missing for condition in conditions)
+    parts = [c for c in conditions if c.alternatives()] or [conditions[0]]
+    if len(parts) == 1:
+        return replace(parts[0], missing=missing)
+    if any(part.excluded for part in parts):
+        raise ValueError("'or' cannot join a negated set of values; list the values instead")
+    if all(part.intervals is None for part in parts):
+        return replace(parts[0], values=tuple(dict.fromkeys(any_of(parts).values)), missing=missing)
+    points = [Interval(value, value, True, True) for part in parts for value in part.values]
+    intervals = points + [interval for part in parts for interval in part.intervals or ()]
+    intervals.sort(
+        key=lambda i: (i.low is not None, 0 if i.low is None else i.low, not i.low_closed)
+    )
+    return Condition(names[0], _joined(intervals), missing=missing)
+
+
 def _joined(intervals: Iterable[Interval]) -> tuple[Interval, ...]:
     joined: list[Interval] = []
     for interval in intervals:
         last = joined[-1] if joined else None
-        if last and last.high == interval.low and (last.high_closed or interval.low_closed):
-            joined[-1] = last._replace(high=interval.high, high_closed=interval.high_closed)
-        else:
+        if last is None or not _reaches(last, interval):
             joined.append(interval)
+        elif last.high is not None and (
+            interval.high is None
+            or (interval.high, interval.high_closed) > (last.high, last.high_closed)
+        ):
+            joined[-1] = last._replace(high=interval.high, high_closed=interval.high_closed)
     return tuple(joined)
+
+
+def _reaches(first: Interval, second: Interval) -> bool:
+    if first.high is None or second.low is None or first.high > second.low:
+        return True
+    return bool(first.high == second.low and (first.high_closed or second.low_closed))
 
 
 def _gaps(intervals: tuple[Interval, ...]) -> tuple[Interval, ...]:

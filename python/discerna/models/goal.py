@@ -1,6 +1,8 @@
 """One class of a target, against the rest."""
 
+import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,20 +12,67 @@ from discerna.table.arrays import Array, Mask
 
 @dataclass(frozen=True, eq=False)
 class Goal:
+    """`classes[index]` of a target, with its training rows and the others', if it was trained."""
+
     target: str
     classes: Array
     index: int
-    goal_rows: float
-    other_rows: float
+    goal_rows: float = math.nan
+    other_rows: float = math.nan
+    columns: tuple[str, ...] = ()
+    """The table's own columns that hold the target."""
+    is_named: bool = True
+    """False in a hand-written tree that does not say which outcome is the goal."""
+
+    @staticmethod
+    def written(target: str | None, outcomes: list[Any], goal: Any) -> "Goal":
+        """The goal of a tree written by hand, whose exits are these outcomes."""
+        labels = list(dict.fromkeys(outcomes))
+        binary = all(label in (0, 1) for label in labels)
+        if binary and goal is not None and goal not in (0, 1):
+            # The exits mean "is the goal" and "is not": the goal against several classes.
+            labels = [False, True, goal]
+        elif binary:
+            labels = [type(labels[0])(0), type(labels[0])(1)]
+        elif goal is not None and goal not in labels:
+            labels.append(goal)
+        if not binary and len(labels) != 2:
+            listed = ", ".join(map(repr, labels))
+            raise ValueError(f"a frugal tree has two outcomes, the goal and another, not {listed}")
+        index = labels.index(goal) if goal is not None else int(binary)
+        classes = np.array(labels, None if len(labels) == 2 and binary else object)
+        columns = () if target is None else (target,)
+        return Goal(
+            target or "target", classes, index, columns=columns, is_named=binary or goal is not None
+        )
+
+    @property
+    def label(self) -> Any:
+        return self.classes[self.index]
+
+    @property
+    def is_fitted(self) -> bool:
+        return not math.isnan(self.goal_rows)
+
+    def is_exit_to_goal(self, outcome: Any) -> bool:
+        return bool(outcome == (True if len(self.classes) > 2 else self.label))
 
     def labels(self, is_goal: Mask) -> Array:
         """The target's own labels; booleans, where "not the goal" is more than one class."""
         if len(self.classes) > 2:
             return is_goal
-        return self.classes[np.where(is_goal, self.index, len(self.classes) - 1 - self.index)]
+        return self.classes[[1 - self.index, self.index]].take(is_goal.view(np.uint8), axis=0)
 
-    def text(self, is_goal: bool = True) -> str:
-        if not is_goal and len(self.classes) == 2:
-            return f"{name_text(self.target)} = {value_text(self.classes[1 - self.index])}"
-        sign = "=" if is_goal else "!="
-        return f"{name_text(self.target)} {sign} {value_text(self.classes[self.index])}"
+    def outcome_text(self, is_goal: bool) -> str:
+        if self.classes.ndim > 1:
+            return str(is_goal)
+        return value_text(self.labels(np.array([is_goal]))[0])
+
+    def text(self) -> str:
+        return f"{name_text(self.target)} = {value_text(self.label)}"
+
+    def heading(self) -> list[str]:
+        """The line that tells a parser the goal. A joint state can only be a comment."""
+        if self.classes.ndim > 1:
+            return [f"# goal {self.text()}"]
+        return [f"goal {self.text() if self.columns else value_text(self.label)}"] * self.is_named

@@ -1,13 +1,19 @@
 """Rules, and ranked lists of them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from discerna.models.condition import Condition, all_of
+from discerna.models.condition import Condition, all_of, first_passed
+from discerna.models.evaluation import Costs, Evaluation, class_leaves
 from discerna.models.goal import Goal
+from discerna.models.heaven import Heaven
+from discerna.models.leaves import GoalEvaluation
+from discerna.models.parsing import Parser
+from discerna.models.scoring import Goals, evaluate_goals
 from discerna.models.wording import percent
 from discerna.table.arrays import Array, Mask
 from discerna.table.layout import counted, grid, number
@@ -21,10 +27,22 @@ class Rule:
     """Conditions that must all hold, and what they selected in training."""
 
     conditions: tuple[Condition, ...]
-    score: float
-    goal: Goal
-    goal_rows: float
-    other_rows: float
+    score: float = math.nan
+    goal: Goal | None = None
+    goal_rows: float = math.nan
+    other_rows: float = math.nan
+    goals: Goals | Heaven | None = None
+
+    @staticmethod
+    def parse(text: str, *, missing: bool = False) -> "Rule":
+        """A rule from its printed form, or as written by hand.
+
+        With `missing`, a missing value passes every condition; otherwise only those that say so.
+
+        >>> Rule.parse("age >= 60 and (city = Oslo or city = Rome)")
+        age >= 60 and city in {Oslo, Rome}
+        """
+        return Rule(tuple(Parser(text, missing).rule()))
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -38,17 +56,17 @@ class Rule:
     @property
     def goal_share(self) -> float:
         """The share of the goal's rows that it selects."""
-        return self.goal_rows / self.goal.goal_rows
+        return self.goal_rows / self.goal.goal_rows if self.goal else math.nan
 
     @property
     def other_share(self) -> float:
         """The share of the other rows that it selects."""
-        return self.other_rows / self.goal.other_rows
+        return self.other_rows / self.goal.other_rows if self.goal else math.nan
 
     @property
     def favours_goal(self) -> bool:
         """Whether a match speaks for the goal. A `monitor` rule's speaks against it."""
-        return self.goal_share >= self.other_share
+        return math.isnan(self.score) or self.goal_share >= self.other_share
 
     def matches(self, data: Any) -> Mask:
         """Which rows pass every condition."""
@@ -59,8 +77,35 @@ class Rule:
         return selected
 
     def predict(self, data: Any) -> Array:
-        """The class that the rule speaks for where it matches, and the other elsewhere."""
-        return self.goal.labels(self.matches(data) == self.favours_goal)
+        """The class that the rule speaks for where it matches, and the other elsewhere.
+
+        A rule that has no class predicts whether it matches.
+        """
+        is_goal = self.matches(data) == self.favours_goal
+        return is_goal if self.goal is None else self.goal.labels(is_goal)
+
+    def evaluate(
+        self,
+        data: Any,
+        target: Any = None,
+        *,
+        goal: Any = None,
+        maximize: Any = None,
+        minimize: Any = None,
+        cue_costs: Any = None,
+        outcome_costs: Any = None,
+    ) -> Evaluation | GoalEvaluation:
+        """As `FrugalTree.evaluate`. A row is tested until it fails a condition."""
+        table = as_table(data)
+        goals = Goals.chosen(self.goals, target, maximize, minimize)
+        if goals is not None:
+            return evaluate_goals(table, ~self.matches(table), goals, ["matching", "others"])
+        tests = [~condition for condition in self.conditions]
+        exits = [not self.favours_goal] * len(tests) + [self.favours_goal]
+        leaves = class_leaves(
+            table, first_passed(tests, table), len(exits), self.goal, target, goal
+        )
+        return Evaluation.of(tests, exits, leaves, Costs().updated(table, cue_costs, outcome_costs))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Rule) and self.conditions == other.conditions
@@ -102,6 +147,14 @@ class Rules(Sequence[Rule]):
             return self.rules[0].predict(data)
         goal_is_larger = self.goal.goal_rows > self.goal.other_rows
         return self.goal.labels(np.full(len(as_table(data)), goal_is_larger))
+
+    def evaluate(
+        self, data: Any, target: Any = None, **options: Any
+    ) -> Evaluation | GoalEvaluation:
+        """The best rule's evaluation."""
+        if not self.rules:
+            raise ValueError("no rule scores, so there is none to evaluate")
+        return self.rules[0].evaluate(data, target, **options)
 
     def to_text(self, max_rules: int | None = None) -> str:
         goal, shown = self.goal, self.rules[:max_rules]

@@ -9,15 +9,20 @@ from discerna.table.values import as_numpy_time
 
 KEYWORDS = frozenset(
     {"and", "or", "not", "in", "is", "if", "then", "else", "missing", "known", "bin", "always"}
+    | {"elif", "otherwise", "decide", "goal", "maximize", "minimize"}
 )
-_PLAIN_NAME = re.compile(r"[^\W\d][\w.+%/-]*( [\w.%/][\w.+%/-]*)*")
-_PLAIN_VALUE = re.compile(r"[^\W\d][\w.+/-]*")
+_PLAIN_NAME = re.compile(r"[^\W\d][\w.+%/-]*(?<!\.)( [\w%/][\w.+%/-]*(?<!\.))*")
+_PLAIN_VALUE = re.compile(r"(?!inf\b)[^\W\d][\w.+/-]*(?<!\.)")
 _LOOKS_TYPED = frozenset({"true", "false", "inf", "infinity", "nan"})
 
 
 def name_text(name: str) -> str:
     """A column name, in backticks if it could be mistaken for anything else."""
-    if _PLAIN_NAME.fullmatch(name) and not KEYWORDS & set(name.lower().split()) and name != "inf":
+    if (
+        _PLAIN_NAME.fullmatch(name)
+        and not KEYWORDS & set(name.lower().split())
+        and not re.search(r"\binf\b", name)
+    ):
         return name
     return "`" + name.replace("`", "``") + "`"
 
@@ -37,8 +42,15 @@ def value_text(value: Any) -> str:
     return str(value)
 
 
+def figure(value: float) -> str:
+    """A statistic for reading, which no condition depends on."""
+    return "-" if value != value else f"{value:.0f}" if 1e6 <= abs(value) < 1e16 else f"{value:.6g}"
+
+
 def percent(share: float) -> str:
     """A share that reads 0% or 100% only if it is."""
+    if share != share:
+        return "-"
     if share in (0, 1):
         return f"{share:.0%}"
     return "<0.1%" if share < 0.001 else ">99.9%" if share > 0.999 else f"{share:.1%}"

@@ -1,14 +1,20 @@
 """The one entry to rule learning."""
 
+from collections.abc import Callable
 from typing import Any
 
-from discerna.models.rule import Rules
-from discerna.rules.ranges import ranked_ranges
-from discerna.rules.scores import read_score
-from discerna.rules.subsets import MOST_RANGES, rules_from_ranges
-from discerna.table.options import one_of, real, whole
+from discerna.models.rule import Rule, Rules
+from discerna.rules.scores import read_goal, score_lens
+from discerna.rules.search import rules_by_search
+from discerna.rules.subsets import rules_from_ranges
+from discerna.table.options import one_of, options_of
 from discerna.table.problem import pose
 from discerna.table.workers import Workers
+
+_METHODS: dict[str, Callable[..., list[Rule]]] = {
+    "search": rules_by_search,
+    "ranges": rules_from_ranges,
+}
 
 
 def find_rules(
@@ -16,31 +22,32 @@ def find_rules(
     target: Any,
     *,
     goal: Any = None,
-    method: str = "ranges",
+    method: str = "search",
     score: str = "plan",
     support: float = 2,
-    beam: int = 10,
-    cut: float = 0.1,
-    bins: int = 16,
-    edges: str = "width",
     columns: Any = None,
     exclude: Any = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
+    **options: Any,
 ) -> Rules:
-    """Short rules for the class `goal`, best first.
+    """Short rules for the class `goal`, best first by `score`: "plan", "monitor" or "novel".
 
-    Every subset of the best `beam` ranges (see `find_ranges`) is tried. Ranges and rules that
-    score under `cut` times the best are dropped.
+    The methods, and their options:
+
+    - "search", over thresholds and value sets: max_conditions, top, max_overlap, beam, candidates
+    - "ranges", every subset of the best ranges: beam, bins, edges, max_conditions
+
+    Both drop rules that score under `cut` times the best.
 
     >>> data = {"a": [0, 0, 1, 1], "b": ["no", "yes", "no", "yes"], "y": [0, 0, 0, 1]}
-    >>> find_rules(data, "y", goal=1, method="ranges")[0]
-    a > 0.5 and b = yes (missing values match)
+    >>> find_rules(data, "y", goal=1)[0]
+    a > 0.5 and b = yes
     """
-    one_of("method", method, ["ranges"])
-    beam, cut = whole("beam", beam, 1, MOST_RANGES), real("cut", cut, 0, 1)
+    search = _METHODS[one_of("method", method, _METHODS)]
+    options = options_of(search, method, options)
     problem = pose(data, target, columns, exclude, states="nominal")
-    scorer = read_score(problem.target, goal, score, support)
+    wanted = read_goal(problem.target, goal)
+    lens = score_lens(score, support, wanted.goal_rows, wanted.other_rows)
     with Workers(n_jobs, progress, "rules") as workers:
-        ranges = ranked_ranges(problem, scorer, bins, edges, beam, workers)
-    return Rules(tuple(rules_from_ranges(problem, ranges, scorer, beam, cut)), scorer.goal, score)
+        return Rules(tuple(search(problem, wanted, lens, workers, **options)), wanted, score)

@@ -1,20 +1,23 @@
 """The ranges of each column: its values, or intervals that tile its line."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from discerna._kernels.merge import merge_ranges
 from discerna.models.binning import Binning
 from discerna.models.condition import Condition
+from discerna.models.goal import Goal
 from discerna.models.rule import Rule, Rules
 from discerna.models.state_branches import Domain
-from discerna.rules.merging import merged_stops
-from discerna.rules.scores import Score, best_first, read_score
-from discerna.table.arrays import TIE, Array, Floats
+from discerna.rules.scores import best_first, read_goal, score_lens
+from discerna.table.arrays import Array, Floats
 from discerna.table.columns import Column, NominalColumn, OrderedColumn
 from discerna.table.counts import dense_counts
-from discerna.table.even_bins import quantile_edges, width_edges
+from discerna.table.even_bins import quantile_gaps, width_edges
+from discerna.table.lens import Lens
 from discerna.table.options import one_of, optional_whole, whole
 from discerna.table.problem import Problem, pose
 from discerna.table.rounding import cuts_between
@@ -22,6 +25,14 @@ from discerna.table.states import Coding
 from discerna.table.workers import Workers
 
 MOST_BINS = 100_000
+
+
+class Tiling(NamedTuple):
+    """A column's ranges. Their conditions are made only for those that get used."""
+
+    matched: Floats
+    """The goal and other rows that each matches, those with a missing value included."""
+    condition: Callable[[int], Condition]
 
 
 @dataclass(frozen=True)
@@ -32,7 +43,6 @@ class Range:
     siblings: int
     """How many ranges the column has."""
     counts: tuple[float, float]
-    """The goal and other rows that it matches, those with a missing value included."""
     score: float
 
 
@@ -61,65 +71,81 @@ def find_ranges(
     x > 2.5 or missing
     """
     problem = pose(data, target, columns, exclude, states="nominal")
-    scorer = read_score(problem.target, goal, score, support)
+    wanted = read_goal(problem.target, goal)
+    lens = score_lens(score, support, wanted.goal_rows, wanted.other_rows)
     with Workers(n_jobs, progress, "ranges") as workers:
-        ranges = ranked_ranges(problem, scorer, bins, edges, optional_whole("top", top), workers)
-    rules = (Rule((r.condition,), r.score, scorer.goal, *r.counts) for r in ranges)
-    return Rules(tuple(rules), scorer.goal, score)
+        tilings = tile_columns(problem, wanted, bins, edges, workers)
+    ranges = best_ranges(tilings, lens, optional_whole("top", top))
+    return Rules(
+        tuple(Rule((r.condition,), r.score, wanted, *r.counts) for r in ranges), wanted, score
+    )
 
 
-def ranked_ranges(
-    problem: Problem, score: Score, bins: int, edges: str, top: int | None, workers: Workers
-) -> list[Range]:
-    """The `top` ranges of all columns, best first."""
-    bins, edges = whole("bins", bins, 2, MOST_BINS), one_of("edges", edges, ["width", "quantile"])
-    others = Coding((problem.target.states.codes != score.goal.index).view(np.uint8), 2)
-
-    def tile(column: Column) -> tuple[Domain | Binning, Floats]:
-        if isinstance(column, NominalColumn):
-            states = column.states
-            return Domain.of(column), _count(states.codes, len(states.levels), others, problem)
-        return _intervals(column.contiguous(), others, problem, bins, edges)
-
-    tilings = workers.each(tile, problem.columns, 5e-9 * problem.rows * len(problem.columns))
-    matched = [counts[:-1] + counts[-1] for _, counts in tilings]
-    owners = [(j, at) for j, rows in enumerate(matched) if len(rows) > 1 for at in range(len(rows))]
-    counts = np.concatenate([np.empty((0, 2)), *(rows for rows in matched if len(rows) > 1)])
-    scores = score(counts)
-    ranges = []
+def best_ranges(tilings: list[Tiling], lens: Lens, top: int | None) -> list[Range]:
+    """The `top` ranges of all columns that have more than one, best first."""
+    tilings = [tiling for tiling in tilings if len(tiling.matched) > 1]
+    owners = [(tiling, place) for tiling in tilings for place in range(len(tiling.matched))]
+    counts = np.concatenate([np.empty((0, 2)), *(tiling.matched for tiling in tilings)])
+    scores, ranges = lens(counts), []
     for at in best_first(scores)[:top].tolist():
-        j, place = owners[at]
-        tiling = tilings[j][0]
-        if isinstance(tiling, Binning):
-            condition = tiling.condition(problem.columns[j].name, place, missing=True)
-        else:
-            condition = replace(tiling.condition(place), missing=True)
-        goal_rows, other_rows = counts[at].tolist()
-        ranges.append(
-            Range(condition, place, len(matched[j]), (goal_rows, other_rows), float(scores[at]))
-        )
+        tiling, place = owners[at]
+        found = place, len(tiling.matched), tuple(counts[at].tolist()), float(scores[at])
+        ranges.append(Range(tiling.condition(place), *found))
     return ranges
 
 
-def _count(codes: Array, known: int, others: Coding, problem: Problem) -> Floats:
-    """The goal and other rows of each known code, and last of missing."""
-    return dense_counts([Coding(codes, known + 1), others], problem.rows, problem.weights)
+def tile_columns(
+    problem: Problem, goal: Goal, bins: int, edges: str, workers: Workers
+) -> list[Tiling]:
+    bins, edges = whole("bins", bins, 2, MOST_BINS), one_of("edges", edges, ["width", "quantile"])
+    others = Coding((problem.target.states.codes != goal.index).view(np.uint8), 2)
+
+    def count(codes: Array, known: int) -> Floats:
+        return dense_counts([Coding(codes, known + 1), others], problem.rows, problem.weights)
+
+    def tile(column: Column) -> Tiling:
+        if isinstance(column, NominalColumn):
+            return tile_values(column, count(column.states.codes, len(column.states.levels)))
+        own = column.contiguous()
+        starts = (
+            width_edges(own, bins)
+            if edges == "width"
+            else quantile_gaps(own, bins, problem.weights)[0]
+        )
+        codes = own.bins(starts)
+        counts = count(codes, len(starts) + 1)
+        stops, merged = merge_ranges(counts[:-1], 1 / bins)
+
+        def gaps() -> tuple[Array, Array]:
+            lows, highs = column.extremes(codes, len(starts) + 1)
+            filled = np.flatnonzero(counts[:-1].any(axis=1))
+            above = np.searchsorted(filled, stops[:-1])
+            return highs[filled[above - 1]], lows[filled[above]]
+
+        return tile_line(column, merged + counts[-1], gaps)
+
+    return workers.each(tile, problem.columns, 5e-9 * problem.rows * len(problem.columns))
 
 
-def _intervals(
-    column: OrderedColumn, others: Coding, problem: Problem, bins: int, edges: str
-) -> tuple[Binning, Floats]:
-    if edges == "width":
-        starts = width_edges(column, bins)
-    else:
-        starts = quantile_edges(column, bins, problem.weights)
-    codes = column.bins(starts)
-    counts = _count(codes, len(starts) + 1, others, problem)
-    known = counts[:-1]
-    stops = np.array(merged_stops(known, known.sum() / bins * (1 - TIE)))
-    # Cut in the gap between the nearest values on either side, so the cut can be short.
-    lows, highs = column.extremes(codes, len(known))
-    filled = np.flatnonzero(known.any(axis=1))
-    above = np.searchsorted(filled, stops[:-1])
-    cuts = cuts_between(column, highs[filled[above - 1]], lows[filled[above]])
-    return Binning(cuts, column.categories), np.add.reduceat(counts, np.append(0, stops))
+def tile_values(column: NominalColumn, counts: Floats) -> Tiling:
+    """A range for each value that occurs. The last of the counts is that of missing."""
+    present = np.flatnonzero(counts[:-1].any(axis=1))
+
+    def condition(place: int) -> Condition:
+        return replace(Domain.of(column).condition(present[place]), missing=True)
+
+    return Tiling(counts[present] + counts[-1], condition)
+
+
+def tile_line(
+    column: OrderedColumn, matched: Floats, gaps: Callable[[], tuple[Array, Array]]
+) -> Tiling:
+    """Intervals cut in the gaps between the nearest values on either side."""
+    made: list[Binning] = []
+
+    def condition(place: int) -> Condition:
+        if not made:
+            made.append(Binning(cuts_between(column, *gaps()), column.categories))
+        return made[0].condition(column.name, place, missing=True)
+
+    return Tiling(matched, condition)

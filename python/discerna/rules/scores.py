@@ -1,34 +1,23 @@
 """How good a selection is, from the shares of goal rows and of other rows that it holds."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from discerna.models.goal import Goal
-from discerna.table.arrays import TIE, Array, Floats, tie_ranks
+from discerna.table.arrays import Array, Floats, tie_ranks
+from discerna.table.lens import MONITOR, NOVEL, PLAN, Lens
 from discerna.table.options import one_of, real
+from discerna.table.problem import Problem
 from discerna.table.target import Target
 
-SCORES = ("plan", "monitor", "novel")
+_KINDS = {"plan": PLAN, "monitor": MONITOR, "novel": NOVEL}
 
 
-@dataclass(frozen=True)
-class Score:
-    name: str
-    support: float
-    goal: Goal
-
-    def __call__(self, counts: Floats) -> Floats:
-        """The scores of selections that hold `counts[:, 0]` goal rows and `counts[:, 1]` others."""
-        best, rest = counts[:, 0] / self.goal.goal_rows, counts[:, 1] / self.goal.other_rows
-        if self.name == "monitor":
-            best, rest = rest, best
-        if self.name == "novel":
-            top, scoring = np.ones(len(counts)), best + rest > 0
-        else:
-            top, scoring = best**self.support, best > rest + TIE
-        return np.divide(top, best + rest, out=np.zeros(len(counts)), where=scoring)
+def score_lens(name: str, support: float, goal_rows: float, other_rows: float) -> Lens:
+    """The score, as a function of the goal and other rows selected out of these."""
+    kind, support = _KINDS[one_of("score", name, _KINDS)], real("support", support, 0, 100)
+    return Lens(kind, 1 / goal_rows, 1 / other_rows, support=support)
 
 
 def read_goal(target: Target, goal: Any) -> Goal:
@@ -38,15 +27,16 @@ def read_goal(target: Target, goal: Any) -> Goal:
             f"every row has {target.name!r} = {goal!r}, so nothing sets the goal apart"
         )
     goal_rows = float(target.counts[index])
-    return Goal(
-        target.name, target.classes, index, goal_rows, float(target.counts.sum()) - goal_rows
-    )
+    other_rows = float(target.counts.sum()) - goal_rows
+    return Goal(target.name, target.classes, index, goal_rows, other_rows, target.columns)
 
 
-def read_score(target: Target, goal: Any, name: str, support: float) -> Score:
-    return Score(
-        one_of("score", name, SCORES), real("support", support, 0, 100), read_goal(target, goal)
-    )
+def class_pairs(problem: Problem, goal: Goal) -> Floats:
+    """Each row's weight as a goal row, and as another."""
+    pairs = np.empty((problem.rows, 2))
+    pairs[:, 0] = problem.target.states.codes == goal.index
+    pairs[:, 1] = 1 - pairs[:, 0]
+    return pairs if problem.weights is None else pairs * problem.weights[:, None]
 
 
 def best_first(scores: Floats) -> Array:

@@ -7,66 +7,83 @@ import numpy as np
 
 from discerna._kernels.subsets import count_subsets
 from discerna.models.condition import any_of
+from discerna.models.goal import Goal
 from discerna.models.rule import Rule
-from discerna.rules.ranges import Range
-from discerna.rules.scores import Score
+from discerna.rules.ranges import Range, best_ranges, tile_columns
 from discerna.table.arrays import TIE, Array, tie_ranks
+from discerna.table.lens import Lens
+from discerna.table.options import optional_whole, real, whole
 from discerna.table.problem import Problem
 from discerna.table.selections import bitsets
+from discerna.table.workers import Workers
 
 MOST_RANGES = 20
-_LEAST_SCORE = 0.01
+LEAST_SCORE = 0.01
 
 
 def rules_from_ranges(
-    problem: Problem, ranges: list[Range], score: Score, beam: int, cut: float
+    problem: Problem,
+    goal: Goal,
+    lens: Lens,
+    workers: Workers,
+    *,
+    beam: int = 10,
+    cut: float = 0.1,
+    bins: int = 16,
+    edges: str = "width",
+    max_conditions: int | None = None,
 ) -> list[Rule]:
-    """The best `beam` rules that select different rows, out of all subsets of the ranges."""
+    """The best `beam` rules out of all subsets of the best `beam` ranges."""
+    beam, cut = whole("beam", beam, 1, MOST_RANGES), real("cut", cut, 0, 1)
+    most = optional_whole("max_conditions", max_conditions) or MOST_RANGES
+    ranges = best_ranges(tile_columns(problem, goal, bins, edges, workers), lens, beam)
+    return best_subsets(problem, ranges, goal, lens, beam, cut, most)
+
+
+def best_subsets(
+    problem: Problem, ranges: list[Range], goal: Goal, lens: Lens, top: int, cut: float, most: int
+) -> list[Rule]:
+    """The `top` rules of at most `most` conditions that select different rows."""
     ranges = [r for r in ranges if r.score > 0 and r.score >= cut * ranges[0].score - TIE]
     if not ranges:
         return []
     ranges.sort(key=lambda r: (r.condition.column, r.place))
-    matched = np.array([bitsets(r.condition.matches(problem.table)) for r in ranges])
-    columns = np.unique([r.condition.column for r in ranges], return_inverse=True)[1].astype(
-        np.int32
-    )
-    goal = bitsets(problem.target.states.codes == score.goal.index)
-    counts = count_subsets(matched, columns, goal, problem.weights)
-    scores = score(counts)
+    matched = bitsets(np.array([r.condition.matches(problem.table) for r in ranges]))
+    names = [r.condition.column for r in ranges]
+    columns = np.array([names.index(name) for name in names], np.int32)
+    is_goal = bitsets(problem.target.states.codes == goal.index)
+    counts = count_subsets(matched, columns, is_goal, problem.weights)
+    scores = lens(counts)
 
-    subsets = np.flatnonzero((scores > _LEAST_SCORE) & (scores >= cut * scores.max() - TIE))
-    subsets = subsets[
-        np.lexsort((*_lengths(ranges, columns, subsets), tie_ranks(-scores[subsets])))
-    ]
+    subsets = np.flatnonzero(scores > LEAST_SCORE)
+    column_count, conditions, by_name = _lengths(ranges, columns, subsets)
+    keys = by_name, np.bitwise_count(subsets), conditions, column_count, tie_ranks(-scores[subsets])
+    order = np.lexsort(keys)
+    subsets = subsets[order[conditions[order] <= most]]
     rules: dict[bytes, Rule] = {}
-    for subset in subsets.tolist():
+    for subset in subsets[scores[subsets] >= cut * scores[subsets[:1]].sum() - TIE].tolist():
         members = [at for at in range(len(ranges)) if subset >> at & 1]
-        groups = [list(group) for _, group in groupby(members, columns.__getitem__)]
+        groups = [list(group) for _, group in groupby(members, names.__getitem__)]
         rows = reduce(np.bitwise_and, (np.bitwise_or.reduce(matched[g]) for g in groups)).tobytes()
         telling = [group for group in groups if len(group) < ranges[group[0]].siblings]
         if telling and rows not in rules:
-            conditions = tuple(any_of([ranges[at].condition for at in group]) for group in telling)
-            rules[rows] = Rule(
-                conditions, float(scores[subset]), score.goal, *counts[subset].tolist()
-            )
-            if len(rules) == beam:
+            own = tuple(any_of([ranges[at].condition for at in group]) for group in telling)
+            rules[rows] = Rule(own, float(scores[subset]), goal, *counts[subset].tolist())
+            if len(rules) == top:
                 break
     return list(rules.values())
 
 
-def _lengths(ranges: list[Range], columns: Array, subsets: Array) -> tuple[Array, ...]:
-    """Sort keys, the last leading: columns, conditions, ranges, then names and lower cuts."""
-    column_count, conditions, by_name = np.zeros((3, len(subsets)), np.int64)
-    for at, own in enumerate(ranges):
-        chosen = subsets >> at & 1
-        earlier = sum(1 << other for other in range(at) if columns[other] == columns[at])
-        opens_column = chosen * (subsets & earlier == 0)
-        column_count += opens_column
-        if own.condition.intervals is None:
-            conditions += opens_column
-        elif earlier and ranges[at - 1].place == own.place - 1:
-            conditions += chosen * (subsets >> (at - 1) & 1 == 0)
-        else:
-            conditions += chosen
-        by_name = 2 * by_name - chosen
-    return by_name, np.bitwise_count(subsets), conditions, column_count
+def _lengths(ranges: list[Range], columns: Array, subsets: Array) -> tuple[Array, Array, Array]:
+    """Each subset's columns, its conditions, and a key that puts earlier ranges first."""
+    places = np.arange(len(ranges))
+    chosen = (subsets[:, None] >> places & 1).astype(np.float32)
+    in_column = chosen @ (columns[:, None] == places) > 0
+    ordered = np.array([r.condition.intervals is not None for r in ranges])
+    touching = ordered[1:] & (np.diff(columns) == 0) & (np.diff([r.place for r in ranges]) == 1)
+    conditions = (
+        chosen @ ordered
+        - (chosen[:, 1:] * chosen[:, :-1]) @ touching
+        + (in_column & ~ordered).sum(axis=1)
+    )
+    return in_column.sum(axis=1), conditions, -(chosen @ 2.0**-places)

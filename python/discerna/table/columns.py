@@ -9,7 +9,7 @@ from discerna._kernels import order
 from discerna.table.arrays import Array, Mask, code_type, frozen, kernel_numbers
 from discerna.table.lazy import lazy
 from discerna.table.states import States, narrow_states, number_states, recoded
-from discerna.table.values import exact_list, families, floor_in
+from discerna.table.values import Written, exact_list, families, floor_in
 
 
 class NominalColumn:
@@ -183,6 +183,8 @@ def locate(column: Column, levels: Array | Iterable[Any]) -> Array:
     """Each row's place among `levels`: their count if missing, and one more if not among them."""
     states = column.states
     _check_comparable(column.name, families(states.levels), families(levels))
+    if states.levels.dtype == np.float32:
+        levels = [np.float32(v) if isinstance(v, Written) else v for v in levels]
     known = exact_list(levels)
     places = {value: place for place, value in enumerate(known)}
     new_codes = [places.get(value, len(known) + 1) for value in exact_list(states.levels)]

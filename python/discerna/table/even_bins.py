@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from discerna._kernels.order import quantile_places
 from discerna.table.arrays import ROW_BITS, Array, Floats, kernel_numbers
 from discerna.table.columns import OrderedColumn
 
@@ -38,24 +39,11 @@ def sorted_known(column: OrderedColumn, weights: Floats | None) -> tuple[Array, 
     return column.values[rows], np.append(0.0, np.cumsum(weights[rows]))
 
 
-def quantile_places(values: Array, before: Floats | None, bins: int) -> Array:
-    """Where to part sorted values: at the change of value nearest to each equal share."""
-    if not len(values):
-        return np.empty(0, np.intp)
-    total = len(values) if before is None else before[-1]
-    shares = np.arange(1, bins) * total / bins
-    if before is None:
-        inside = np.ceil(shares).astype(np.intp) - 1
-    else:
-        inside = np.searchsorted(before, shares) - 1
-    starts, stops = (np.searchsorted(values, values[inside], side) for side in ("left", "right"))
-    below, above = (starts, stops) if before is None else (before[starts], before[stops])
-    nearer_start = shares - below <= above - shares + 1e-12 * total
-    places = np.where((nearer_start & (starts > 0)) | (stops == len(values)), starts, stops)
-    return np.unique(places[places > 0])
+def quantile_gaps(column: OrderedColumn, bins: int, weights: Floats | None) -> tuple[Array, Array]:
+    """The values on either side of each cut between bins of counts as equal as ties allow.
 
-
-def quantile_edges(column: OrderedColumn, bins: int, weights: Floats | None) -> Array:
-    """The highest value of each bin but the last, for bins of counts as equal as ties allow."""
+    With no more distinct values than bins, each value has a bin.
+    """
     values, before = sorted_known(column, weights)
-    return values.take(quantile_places(values, before, bins) - 1)
+    places = quantile_places(kernel_numbers(values), before, bins)
+    return values[places - 1], values[places]

@@ -51,7 +51,7 @@ def refuse_numbers_as_text(column: Column) -> None:
 
 def refuse_id(column: Column, table: Table) -> None:
     states = column.states
-    rows = table.total if table.counts_whole_rows else len(table)
+    rows = table.size
     if rows >= _ID_CHECK_FROM_ROWS and len(states.levels) > rows / 2:
         raise ValueError(
             f"column {column.name!r} has {len(states.levels):,} distinct values in {rows:,.0f} "

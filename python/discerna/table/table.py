@@ -186,6 +186,11 @@ class Table:
             self.total < 2**53 and bool((weights == np.floor(weights)).all())
         )
 
+    @property
+    def size(self) -> float:
+        """The rows for size thresholds: whole weights count, and fractional ones do not."""
+        return self.total if self.counts_whole_rows else self._rows
+
     def keep(self, slot: str, key: Hashable, make: Callable[[], Kept]) -> Kept:
         """Make something derived from this table, unless the slot holds it already."""
         held = self._kept.get(slot)

@@ -21,6 +21,10 @@ NANOSECONDS = {
 _FAMILIES = dict.fromkeys("biuf", "numbers") | {"M": "dates", "m": "durations"}
 
 
+class Written(float):
+    """A decimal from text. It means the nearest value in the type of the column that it meets."""
+
+
 def unit_length(dtype: np.dtype[Any]) -> int:
     """Nanoseconds in one step of a date or duration type."""
     unit, count = np.datetime_data(dtype)
@@ -84,7 +88,12 @@ def floor_in(dtype: np.dtype[Any], bound: Any, strict: bool = False) -> Any:
 
     Comparing a column with this gives the exact answer without converting the column.
     """
-    bound = exact(bound)
+    if type(bound) is float and dtype == np.float64 and not strict:
+        return bound
+    with np.errstate(over="ignore"):
+        bound = exact(
+            dtype.type(bound) if isinstance(bound, Written) and dtype.kind == "f" else bound
+        )
     if dtype.kind == "f":
         with np.errstate(over="ignore"):
             value = dtype.type(bound)

@@ -1,6 +1,6 @@
 """Merging neighbouring bins, given as rows of class counts."""
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, log
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -178,3 +178,48 @@ def one_rule_buckets(const double[:, ::1] counts, double least):
                 found += 1
             previous = label
     return result[:found]
+
+
+cdef inline double balanced_cost(const double* counts, const double* totals) noexcept nogil:
+    """Size times entropy, with goal and other rows weighted to equal totals."""
+    cdef double goal = counts[0] / totals[0], other = counts[1] / totals[1]
+    if goal == 0 or other == 0:
+        return 0
+    return goal * log((goal + other) / goal) + other * log((goal + other) / other)
+
+
+def merge_ranges(const double[:, ::1] counts, double least_share):
+    """(where each range ends, its goal and other rows), from those rows in each bin.
+
+    A sweep merges two neighbours if either has under `least_share` of the rows, or if keeping them
+    apart explains little, and moves on past the pair. Sweeps repeat until one merges nothing.
+    """
+    stop_array, count_array = np.arange(1, counts.shape[0] + 1, dtype=np.intp), np.array(counts)
+    cdef Py_ssize_t[::1] stops = stop_array
+    cdef double[:, ::1] ranges = count_array
+    cdef Py_ssize_t size = 0, swept = counts.shape[0], at
+    cdef double totals[2]
+    cdef double both[2]
+    totals[:] = [0, 0]
+    for at in range(swept):
+        totals[0], totals[1] = totals[0] + counts[at, 0], totals[1] + counts[at, 1]
+    cdef double least = (totals[0] + totals[1]) * least_share * (1 - 1e-12)
+    totals[0], totals[1] = totals[0] or 1, totals[1] or 1
+    while swept != size:
+        size, swept, at = swept, 0, 0
+        while at < size:
+            both[0], both[1] = ranges[at, 0], ranges[at, 1]
+            if at + 1 < size:
+                both[0], both[1] = both[0] + ranges[at + 1, 0], both[1] + ranges[at + 1, 1]
+                if min(
+                    ranges[at, 0] + ranges[at, 1], ranges[at + 1, 0] + ranges[at + 1, 1]
+                ) < least or size > 2 and 0.95 * balanced_cost(both, totals) <= 1e-12 + (
+                    balanced_cost(&ranges[at, 0], totals)
+                    + balanced_cost(&ranges[at + 1, 0], totals)
+                ):
+                    at += 1
+                else:
+                    both[0], both[1] = ranges[at, 0], ranges[at, 1]
+            ranges[swept, 0], ranges[swept, 1], stops[swept] = both[0], both[1], stops[at]
+            swept, at = swept + 1, at + 1
+    return stop_array[:size], count_array[:size]

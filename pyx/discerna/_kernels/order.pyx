@@ -100,6 +100,54 @@ def rank_rows(const uint32_t[::1] order, code_t[::1] ranks):
             rank += order[i] >> LAST_SHIFT
 
 
+def quantile_places(const number_t[::1] values, const double[::1] before, Py_ssize_t bins):
+    """Where to part sorted values: at the change of value nearest to each equal share.
+
+    before[i] is the weight of the first i values, unless each weighs 1. With no more distinct
+    values than bins, every change is a place.
+    """
+    cdef Py_ssize_t size = values.shape[0], found = 0, start, stop = 0, k, low, high, middle
+    result = np.empty(min(bins, size), np.intp)
+    cdef Py_ssize_t[::1] places = result
+    while stop < size and found < bins:
+        stop = places[found] = first_above(values, values[stop], False)
+        found += 1
+    if stop == size:
+        return result[:max(found - 1, 0)]
+    cdef bint weighted = before is not None
+    cdef double total = before[size] if weighted else size, share, below, above
+    found = 0
+    for k in range(1, bins):
+        share, low, high = k * total / bins, 1, size
+        while low < high:
+            middle = (low + high) // 2
+            if (before[middle] if weighted else middle) < share:
+                low = middle + 1
+            else:
+                high = middle
+        start = first_above(values, values[low - 1], True)
+        stop = first_above(values, values[low - 1], False)
+        below = before[start] if weighted else start
+        above = before[stop] if weighted else stop
+        if stop == size or (start > 0 and share - below <= above - share + 1e-12 * total):
+            stop = start
+        if found == 0 or stop > places[found - 1]:
+            places[found] = stop
+            found += 1
+    return result[:found]
+
+
+cdef inline Py_ssize_t first_above(const number_t[::1] values, number_t value, bint or_at) noexcept:
+    cdef Py_ssize_t low = 0, high = values.shape[0], middle
+    while low < high:
+        middle = (low + high) // 2
+        if values[middle] > value or (or_at and values[middle] == value):
+            high = middle
+        else:
+            low = middle + 1
+    return low
+
+
 def assign_bins(const number_t[:] values, const number_t[::1] cuts, code_t[::1] bins):
     """bins[i] = how many of the sorted cuts lie below values[i]."""
     cdef Py_ssize_t row, at, left, half, count = cuts.shape[0]

@@ -45,6 +45,14 @@ INLINE uint64_t discerna_popcount(uint64_t x) {
     return (x * 0x0101010101010101u) >> 56;
 }
 
+INLINE int discerna_lowest_bit(uint64_t x) {
+#if defined(__GNUC__) || defined(__clang__)
+    return __builtin_ctzll(x);
+#else
+    return (int)discerna_popcount(~x & (x - 1));
+#endif
+}
+
 INLINE void panel_portable(PANEL_ARGS) {
     for (int m = 0; m < n; m++)
         for (size_t w = 0; w < words; w++)

@@ -4,11 +4,9 @@ from libc.stdint cimport int32_t, uint64_t
 
 from discerna._kernels.bitset cimport Path, current_path
 from discerna._kernels.common cimport Arena, optional_weights
+from discerna._kernels.selection cimport weigh
 
 import numpy as np
-
-cdef extern from "simd.h" nogil:
-    uint64_t discerna_popcount(uint64_t)
 
 cdef struct Search:
     const uint64_t* ranges
@@ -19,21 +17,6 @@ cdef struct Search:
     Py_ssize_t words
     Path path
     double* selected
-
-
-cdef double weigh(const Search* search, const uint64_t* a, const uint64_t* b) noexcept nogil:
-    """The weight of the rows in both bitsets."""
-    cdef Py_ssize_t w
-    cdef uint64_t bits
-    cdef double total = 0
-    if search.weights == NULL:
-        return search.path.count_both(a, b, search.words)
-    for w in range(search.words):
-        bits = a[w] & b[w]
-        while bits:
-            total += search.weights[64 * w + discerna_popcount(~bits & (bits - 1))]
-            bits &= bits - 1
-    return total
 
 
 cdef void visit(
@@ -48,13 +31,17 @@ cdef void visit(
     cdef const uint64_t* added
     cdef Py_ssize_t at, w, child
     cdef bint same_column
+    cdef double goal_rows
     for at in range(last + 1, search.count):
         added, child = search.ranges + at * search.words, subset | <Py_ssize_t>1 << at
         same_column = last >= 0 and search.columns[at] == search.columns[last]
         for w in range(search.words):
             grown[w] = rows[w] | (closed[w] & added[w]) if same_column else rows[w] & added[w]
-        search.selected[2 * child] = weigh(search, grown, search.goal)
-        search.selected[2 * child + 1] = weigh(search, grown, grown) - search.selected[2 * child]
+        goal_rows = weigh(search.path, search.weights, grown, search.goal, search.words)
+        search.selected[2 * child] = goal_rows
+        search.selected[2 * child + 1] = (
+            weigh(search.path, search.weights, grown, grown, search.words) - goal_rows
+        )
         visit(search, child, at, closed if same_column else rows, grown)
 
 

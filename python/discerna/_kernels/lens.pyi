@@ -1,0 +1,6 @@
+from discerna._kernels.common import _Array
+
+def lens_values(lens: _Array, sums: _Array) -> _Array: ...
+def pick_beam(
+    values: _Array, signatures: _Array, groups: _Array, group_count: int, width: int
+) -> _Array: ...

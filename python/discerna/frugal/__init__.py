@@ -1,0 +1,1 @@
+"""Fast-and-frugal trees: one condition and one exit at each level."""

@@ -1,0 +1,142 @@
+"""What a tree for a class is grown for, and trees scored by it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from discerna.models.condition import Condition
+from discerna.models.evaluation import Costs, Evaluation
+from discerna.models.frugal_tree import FrugalTree
+from discerna.models.goal import Goal
+from discerna.models.heaven import Heaven
+from discerna.models.leaves import GoalRows, Leaf
+from discerna.rules.scores import class_pairs
+from discerna.table.arrays import TIE, Array, Floats, Mask
+from discerna.table.options import one_of, real
+from discerna.table.problem import Problem
+
+
+class ClassAim:
+    """Every aim for a class is linear: so much lost for each miss, false alarm and cue."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        goal: Goal,
+        aim: str | None,
+        sensitivity_weight: float | None,
+        cue_costs: Any,
+        outcome_costs: Any,
+    ) -> None:
+        self.goal, self.pairs = goal, class_pairs(problem, goal)
+        self.costs = Costs().updated(problem.table, cue_costs, outcome_costs)
+        priced = cue_costs is not None or outcome_costs is not None
+        default = "cost" if priced and sensitivity_weight is None else "balanced_accuracy"
+        self.name = one_of("aim", aim or default, ["balanced_accuracy", "accuracy", "cost"])
+        if sensitivity_weight is not None and self.name != "balanced_accuracy":
+            raise ValueError(
+                f"sensitivity_weight= weighs balanced accuracy, and the aim is {aim!r}"
+            )
+        total, outcomes = goal.goal_rows + goal.other_rows, self.costs.outcomes
+        self.miss = self.false_alarm = 1 / total
+        self.cues = np.zeros(len(problem.columns))
+        if self.name == "cost":
+            self.miss = (outcomes["miss"] - outcomes["hit"]) / total
+            self.false_alarm = (outcomes["false_alarm"] - outcomes["correct_rejection"]) / total
+            if min(self.miss, self.false_alarm) < 0:
+                raise ValueError("outcome_costs makes an error cheaper than the right decision")
+            self.cues = np.array([self.costs.cues.get(name, 0) for name in problem.names]) / total
+        elif self.name == "balanced_accuracy":
+            weight = real(
+                "sensitivity_weight",
+                0.5 if sensitivity_weight is None else sensitivity_weight,
+                0,
+                1,
+            )
+            self.miss, self.false_alarm = weight / goal.goal_rows, (1 - weight) / goal.other_rows
+            self.name = "balanced_accuracy" if weight == 0.5 else "weighted_accuracy"
+        self.overall = Leaf(total, goal.goal_rows)
+
+    def leaf(self, rows: Array) -> Leaf:
+        goal_rows, other_rows = (np.ones(len(rows)) @ self.pairs.take(rows, axis=0)).tolist()
+        return Leaf(goal_rows + other_rows, goal_rows)
+
+    def tree(
+        self, conditions: Sequence[Condition], exits: Sequence[int], leaves: Sequence[Leaf]
+    ) -> FrugalTree:
+        """The tree whose conditions have these exits. Without any, it gives the cheaper class."""
+        goal = self.goal
+        base = goal.goal_rows * self.miss > goal.other_rows * self.false_alarm * (1 + TIE)
+        # Where the aim is indifferent, as balanced accuracy is, the larger class is safer.
+        if abs(goal.goal_rows * self.miss - goal.other_rows * self.false_alarm) <= TIE:
+            base = goal.goal_rows > goal.other_rows
+        exits = (*exits, 1 - exits[-1] if exits else int(base))
+        trained = Evaluation.of(conditions, exits, leaves, self.costs)
+        lost = trained.misses * self.miss + trained.false_alarms * self.false_alarm
+        score = trained.cost if self.name == "cost" else 1 - lost
+        hits = [leaf.goal_rows if own else -1 for leaf, own in zip(leaves, exits, strict=True)]
+        return FrugalTree(
+            tuple(conditions), exits, goal, None, tuple(leaves), self.overall, score,
+            self.name.replace("_", " "), hits.index(max(hits)), self.costs,
+        )  # fmt: skip
+
+    def losses(self, trees: Sequence[FrugalTree]) -> Floats:
+        return np.array([tree.score if self.name == "cost" else -tree.score for tree in trees])
+
+
+class GoalAim:
+    """The lowest mean distance to heaven in a leaf that holds the share `coverage` of the rows."""
+
+    def __init__(self, problem: Problem, heaven: Heaven, coverage: float) -> None:
+        self.rows = GoalRows(heaven, problem.table)
+        self.pairs, self.leaf = self.rows.pairs, self.rows.leaf
+        self.least = real("coverage", coverage, 0, 1) * problem.table.total * (1 - TIE)
+        self.overall = self.leaf(np.arange(problem.rows))
+
+    def tree(
+        self, conditions: Sequence[Condition], exits: Sequence[int], leaves: Sequence[Leaf]
+    ) -> FrugalTree:
+        """The tree with these exits. If no leaf is large enough, the largest counts."""
+        enough = min(self.least, max(leaf.rows for leaf in leaves))
+        distances = [
+            leaf.distance if leaf.rows >= enough and leaf.rows else np.inf for leaf in leaves
+        ]
+        best = next(at for at, distance in enumerate(distances) if distance <= min(distances) + TIE)
+        exits = (*exits, 1 - exits[-1] if exits else 1)
+        return FrugalTree(
+            tuple(conditions), exits, None, self.rows.heaven, tuple(leaves), self.overall,
+            distances[best], "distance to heaven", best,
+        )  # fmt: skip
+
+    def losses(self, trees: Sequence[FrugalTree]) -> Floats:
+        """Distances are at most 1, so a tree whose best leaf is too small comes last."""
+        return np.array(
+            [t.score + 2 * (t.leaves[t.best_leaf or 0].rows < self.least) for t in trees]
+        )
+
+
+Aim = ClassAim | GoalAim
+
+
+@dataclass(frozen=True)
+class Stem:
+    """The first levels of a tree, and the rows that pass them all."""
+
+    remaining: Mask
+    conditions: tuple[Condition, ...] = ()
+    exits: tuple[int, ...] = ()
+    leaves: tuple[Leaf, ...] = ()
+
+    def grown(self, problem: Problem, aim: Aim, condition: Condition, exit_: int) -> "Stem":
+        leaving = self.remaining & condition.matches(problem.table)
+        leaves = (*self.leaves, aim.leaf(np.flatnonzero(leaving)))
+        return Stem(
+            self.remaining ^ leaving, (*self.conditions, condition), (*self.exits, exit_), leaves
+        )
+
+    def finished(self, aim: Aim) -> FrugalTree:
+        return aim.tree(
+            self.conditions, self.exits, (*self.leaves, aim.leaf(np.flatnonzero(self.remaining)))
+        )

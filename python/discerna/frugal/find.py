@@ -1,0 +1,148 @@
+"""The one entry to fast-and-frugal forests."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from discerna.frugal.aims import Aim, ClassAim, GoalAim
+from discerna.frugal.class_search import search_for_class
+from discerna.frugal.goal_search import search_for_goals
+from discerna.frugal.polarize import polarize
+from discerna.models.forest import Forest
+from discerna.models.frugal_tree import FrugalTree
+from discerna.models.heaven import Heaven
+from discerna.rules.scores import read_goal
+from discerna.table.arrays import tie_ranks
+from discerna.table.binned_rows import MOST_BINS, BinnedRows, candidate_count
+from discerna.table.options import one_of, optional_whole, options_of, real, whole
+from discerna.table.problem import Problem, candidates, pose
+from discerna.table.table import as_table
+from discerna.table.target import one_class
+from discerna.table.workers import Workers
+
+MOST_SEARCHED_DEPTH = 10
+
+
+def grow_forest(
+    data: Any,
+    target: Any = None,
+    *,
+    goal: Any = None,
+    maximize: Any = None,
+    minimize: Any = None,
+    method: str = "search",
+    max_depth: int | None = 4,
+    columns: Any = None,
+    exclude: Any = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+    **options: Any,
+) -> Forest:
+    """A fast-and-frugal tree for each exit pattern, best first.
+
+    Give a `target` and its `goal` class, or columns to `maximize` and `minimize`. Further options:
+
+    - for a class: aim, sensitivity_weight, cue_costs, outcome_costs
+    - for goals: coverage, scale
+    - for method="search": beam, candidates
+    - for method="polarize": cohen, support, random_state
+
+    >>> data = {"age": [30, 40, 65, 70, 75], "ill": ["no", "no", "yes", "yes", "yes"]}
+    >>> grow_forest(data, "ill", goal="yes").best.in_words()
+    'If age <= 52.5, decide no. Otherwise, decide yes.'
+    """
+    grow = _METHODS[one_of("method", method, _METHODS)]
+    for_goals = maximize is not None or minimize is not None
+    if for_goals == (target is not None) or (for_goals and goal is not None):
+        raise ValueError("give either a target and its goal= class, or maximize= and minimize=")
+    read_aim: Callable[..., tuple[Problem, Aim]] = _for_goals if for_goals else _for_class
+    aim_options = {n: options.pop(n) for n in read_aim.__kwdefaults__ or {} if n in options}
+    options = options_of(grow, method, options)
+    subject = (maximize, minimize) if for_goals else (target, goal)
+    problem, aim = read_aim(data, *subject, columns, exclude, **aim_options)
+    with Workers(n_jobs, progress, "forest") as workers:
+        trees = grow(problem, aim, optional_whole("max_depth", max_depth), workers, **options)
+    trees.sort(key=lambda t: (len(t.conditions), len(t.columns), t.columns, t.exits))
+    order = np.argsort(tie_ranks(aim.losses(trees)), kind="stable")
+    return Forest(tuple(trees[at] for at in order))
+
+
+def _for_class(
+    data: Any,
+    target: Any,
+    goal: Any,
+    columns: Any,
+    exclude: Any,
+    *,
+    aim: str | None = None,
+    sensitivity_weight: float | None = None,
+    cue_costs: Any = None,
+    outcome_costs: Any = None,
+) -> tuple[Problem, Aim]:
+    problem = pose(data, target, columns, exclude, states="nominal")
+    wanted = read_goal(problem.target, goal)
+    return problem, ClassAim(problem, wanted, aim, sensitivity_weight, cue_costs, outcome_costs)
+
+
+def _for_goals(
+    data: Any,
+    maximize: Any,
+    minimize: Any,
+    columns: Any,
+    exclude: Any,
+    *,
+    coverage: float = 0.1,
+    scale: str = "range",
+) -> tuple[Problem, Aim]:
+    table = as_table(data).counted()
+    heaven = Heaven.of(table, maximize, minimize, scale)
+    inputs = candidates(table, heaven.columns, columns, exclude, "nominal")
+    problem = Problem(table, one_class(table), inputs)
+    return problem, GoalAim(problem, heaven, coverage)
+
+
+def _by_search(
+    problem: Problem,
+    aim: Aim,
+    max_depth: int | None,
+    workers: Workers,
+    *,
+    beam: Any = "auto",
+    candidates: int | None = None,
+) -> list[FrugalTree]:
+    if max_depth is None or max_depth > MOST_SEARCHED_DEPTH:
+        raise ValueError(
+            f"the search grows 2 ** max_depth trees, so it takes at most {MOST_SEARCHED_DEPTH}; "
+            'method="polarize" takes None'
+        )
+    if isinstance(aim, ClassAim):
+        # Few thresholds keep a small table from being overfitted; the best tree is polished anyway.
+        count = candidate_count(
+            problem, candidates, min(max(int(problem.table.size ** (1 / 3)), 9), 31)
+        )
+        return search_for_class(
+            BinnedRows(problem, aim.pairs, count, workers), aim, max_depth, beam
+        )
+    count = candidate_count(problem, candidates, MOST_BINS)
+    return search_for_goals(BinnedRows(problem, aim.pairs, count, workers), aim, max_depth, beam)
+
+
+def _by_polarizing(
+    problem: Problem,
+    aim: Aim,
+    max_depth: int | None,
+    workers: Workers,
+    *,
+    cohen: float = 0.35,
+    support: float = 2,
+    random_state: int = 0,
+) -> list[FrugalTree]:
+    seed = whole("random_state", random_state, least=0)
+    return polarize(problem, aim, max_depth, real("cohen", cohen, 0), support, seed, workers)
+
+
+_METHODS: dict[str, Callable[..., list[FrugalTree]]] = {
+    "search": _by_search,
+    "polarize": _by_polarizing,
+}

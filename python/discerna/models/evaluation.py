@@ -1,0 +1,167 @@
+"""How a two-class model does on some rows."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from discerna.models.condition import Condition
+from discerna.models.goal import Goal
+from discerna.models.leaves import Leaf
+from discerna.models.wording import percent
+from discerna.table.arrays import Array
+from discerna.table.layout import counted, grid, number
+from discerna.table.options import one_of, real
+from discerna.table.table import Table
+from discerna.table.target import read_target
+from discerna.table.values import exact, exact_list
+
+OUTCOMES = {"hit": 0.0, "false_alarm": 1.0, "miss": 1.0, "correct_rejection": 0.0}
+
+
+@dataclass(frozen=True)
+class Costs:
+    """What each row costs: for each column looked at, once, and for its outcome."""
+
+    cues: Mapping[str, float] = field(default_factory=dict)
+    outcomes: Mapping[str, float] = field(default_factory=OUTCOMES.copy)
+
+    def updated(self, table: Table, cue_costs: Any, outcome_costs: Any) -> "Costs":
+        """These costs, with those that the user gives, checked, in their place."""
+        cues, outcomes = self.cues, self.outcomes
+        if cue_costs is not None:
+            given = _as_dict("cue_costs", cue_costs)
+            costs = (real("a cue's cost", cost, 0, 1e100) for cost in given.values())
+            cues = dict(zip(table.names(given), costs, strict=True))
+        if outcome_costs is not None:
+            outcomes = OUTCOMES | {
+                one_of("an outcome", name, OUTCOMES): real(
+                    f"the cost of {name}", cost, -1e100, 1e100
+                )
+                for name, cost in _as_dict("outcome_costs", outcome_costs).items()
+            }
+        return Costs(cues, outcomes)
+
+
+def _as_dict(option: str, costs: Any) -> dict[Any, Any]:
+    if not hasattr(costs, "items"):
+        raise TypeError(f"{option} must map names to costs, not be {type(costs).__name__}")
+    return dict(costs.items())
+
+
+def _ratio(part: float, rest: float) -> float:
+    return part / (part + rest) if part + rest else math.nan
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    """Confusion counts and what follows from them. A share of no rows is NaN."""
+
+    hits: float
+    false_alarms: float
+    misses: float
+    correct_rejections: float
+    cues_used: float
+    """The mean number of conditions tested."""
+    cost: float
+    """The mean cost of a row's cues and outcome."""
+    leaves: tuple[Leaf, ...]
+
+    @staticmethod
+    def of(
+        conditions: Sequence[Condition], exits: Sequence[int], leaves: Sequence[Leaf], costs: Costs
+    ) -> "Evaluation":
+        """From the rows in each leaf of a frugal tree, and each leaf's exit."""
+        counts = [0.0] * 4
+        tested = spent = price = 0.0
+        seen: set[str] = set()
+        for level, (leaf, is_goal) in enumerate(zip(leaves, exits, strict=True)):
+            if level < len(conditions) and costs.cues:
+                price += sum(
+                    costs.cues.get(n, 0) for n in conditions[level].columns if n not in seen
+                )
+                seen.update(conditions[level].columns)
+            counts[0 if is_goal else 2] += leaf.goal_rows
+            counts[1 if is_goal else 3] += leaf.rows - leaf.goal_rows
+            tested += leaf.rows * min(level + 1, len(conditions))
+            spent += leaf.rows * price
+        spent += sum(
+            count * costs.outcomes[name] for count, name in zip(counts, OUTCOMES, strict=True)
+        )
+        hits, false_alarms, misses, rejections = counts
+        total = sum(counts)
+        return Evaluation(
+            hits, false_alarms, misses, rejections, tested / total, spent / total, tuple(leaves)
+        )
+
+    @property
+    def sensitivity(self) -> float:
+        return _ratio(self.hits, self.misses)
+
+    @property
+    def specificity(self) -> float:
+        return _ratio(self.correct_rejections, self.false_alarms)
+
+    @property
+    def positive_predictive_value(self) -> float:
+        return _ratio(self.hits, self.false_alarms)
+
+    @property
+    def negative_predictive_value(self) -> float:
+        return _ratio(self.correct_rejections, self.misses)
+
+    @property
+    def accuracy(self) -> float:
+        return _ratio(self.hits + self.correct_rejections, self.false_alarms + self.misses)
+
+    @property
+    def balanced_accuracy(self) -> float:
+        return (self.sensitivity + self.specificity) / 2
+
+    def __repr__(self) -> str:
+        counts = ["hits", "false_alarms", "misses", "correct_rejections"]
+        shares = ["sensitivity", "specificity", "positive_predictive_value"]
+        shares += ["negative_predictive_value", "accuracy", "balanced_accuracy"]
+        rows = [[name, number(getattr(self, name))] for name in counts]
+        rows += [[name, percent(getattr(self, name))] for name in shares]
+        rows += [["cues_used", f"{self.cues_used:.2f}"], ["cost", f"{self.cost:.4g}"]]
+        title = f"On {counted(sum(leaf.rows for leaf in self.leaves), 'row')}"
+        return "\n".join([title, *grid([], rows, "<>")])
+
+
+def class_leaves(
+    table: Table, reached: Array, count: int, own: Goal | None, target: Any, goal: Any
+) -> list[Leaf]:
+    """The goal and other rows in each leaf. The model's `own` goal fills in what is not given."""
+    if target is None and own is not None and own.columns:
+        target = list(own.columns) if len(own.columns) > 1 else own.columns[0]
+    classes = read_target(table, target)
+    if goal is None and own is not None and own.is_fitted:
+        goal = own.label
+        # New rows may well lack the goal; rows that share no class with training are a mistake.
+        known = {_key(label) for label in classes.classes}
+        if _key(goal) not in known and known & {_key(label) for label in own.classes}:
+            goal = _ABSENT
+    elif goal is None and own is not None and own.is_named:
+        goal = own.label
+        if classes.classes.dtype == bool and exact(goal) not in (0, 1):
+            goal = True
+    elif goal is None and own is None and classes.classes.dtype == bool:
+        goal = True
+    is_goal = (
+        np.zeros(len(classes.labels), bool)
+        if goal is _ABSENT
+        else classes.labels == classes.index_of(goal)
+    )
+    reached = reached if table.counted_rows is None else reached[table.counted_rows]
+    cells = np.bincount(2 * reached + is_goal, table.counted().exact_weights, 2 * count)
+    return [Leaf(float(others + own), float(own)) for others, own in cells.reshape(-1, 2).tolist()]
+
+
+_ABSENT = object()
+
+
+def _key(label: Any) -> Any:
+    return tuple(exact_list(label)) if isinstance(label, np.ndarray) else exact(label)

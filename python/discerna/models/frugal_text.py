@@ -1,0 +1,83 @@
+"""A frugal tree as text that parses back, and as plain sentences."""
+
+from typing import TYPE_CHECKING
+
+from discerna.models.heaven import Heaven
+from discerna.models.leaves import Leaf
+from discerna.models.scoring import Goals
+from discerna.models.wording import figure, name_text, percent
+from discerna.table.layout import counted, grid, number
+
+if TYPE_CHECKING:
+    from discerna.models.frugal_tree import FrugalTree
+
+_NO_CONDITION = "No condition scores, so every row gets the base rate."
+
+
+def score_text(tree: "FrugalTree") -> str:
+    return percent(tree.score) if tree.aim.endswith("accuracy") else f"{tree.score:.4g}"
+
+
+def _outcomes(tree: "FrugalTree") -> list[str]:
+    return [
+        str(own) if tree.goal is None else tree.goal.outcome_text(bool(own)) for own in tree.exits
+    ]
+
+
+def _medians(leaf: Leaf) -> str:
+    return ", ".join(f"{name_text(n)} {figure(value)}" for n, value in leaf.medians.items())
+
+
+def tree_text(tree: "FrugalTree") -> str:
+    """Statements for the parser, with all figures in comments."""
+    outcomes = _outcomes(tree)
+    levels = [
+        f"{'elif' if level else 'if'} {condition} then {outcomes[level]}"
+        for level, condition in enumerate(tree.conditions)
+    ]
+    levels.append(f"{'else' if levels else 'always'} {outcomes[-1]}")
+    head = [] if tree.goal is None else tree.goal.heading()
+    if tree.goals is not None:
+        goals = tree.goals
+        head += (
+            Goals(goals.names(True), goals.names(False)) if isinstance(goals, Heaven) else goals
+        ).lines()
+    if tree.overall is None:
+        return "\n".join(head + levels)
+
+    if isinstance(tree.goals, Heaven) and tree.best_leaf is not None:
+        best = tree.leaves[tree.best_leaf]
+        head[:0] = [
+            f"# Best leaf: {tree.region}",
+            f"#   medians of its {counted(best.rows, 'row')}: {_medians(best)}",
+            f"#   medians of all {counted(tree.overall.rows, 'row')}: {_medians(tree.overall)}",
+        ]
+        header = ["", "#", "rows", "distance", *map(name_text, best.medians)]
+        cells = [leaf.cells() for leaf in tree.leaves]
+    else:
+        size = counted(tree.overall.rows, "training row")
+        head[:0] = [f"# {tree.aim.capitalize()} {score_text(tree)} on {size}"]
+        header = ["", "#", "rows", "goal"]
+        cells = [
+            [number(leaf.rows), percent(leaf.goal_rows / leaf.rows) if leaf.rows else "-"]
+            for leaf in tree.leaves
+        ]
+    rows = [[level, "#", *own] for level, own in zip(levels, cells, strict=True)]
+    body = grid(header, rows, "<<" + ">" * (len(header) - 2))
+    note = (
+        'A missing value passes only where it says "missing".' if tree.conditions else _NO_CONDITION
+    )
+    return "\n".join([*head, *body, f"# {note}"])
+
+
+def tree_in_words(tree: "FrugalTree") -> str:
+    if tree.goal is None:
+        verdicts = [
+            f"expect {_medians(leaf)}" if leaf.rows else "expect no rows" for leaf in tree.leaves
+        ]
+    else:
+        verdicts = [f"decide {outcome}" for outcome in _outcomes(tree)]
+    if not tree.conditions:
+        return f"Always {verdicts[0]}."
+    levels = [f"If {c}, {verdict}." for c, verdict in zip(tree.conditions, verdicts, strict=False)]
+    return " ".join([*levels, f"Otherwise, {verdicts[-1]}."])

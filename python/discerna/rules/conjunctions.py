@@ -1,0 +1,118 @@
+"""Beam search for the best conjunction of a few conditions."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from discerna._kernels.lens import pick_beam
+from discerna.rules.masks import Step
+from discerna.table.arrays import Array, Floats
+from discerna.table.binned_rows import BinnedRows, Proposals, Selections
+from discerna.table.lens import Lens
+from discerna.table.options import whole
+
+_AUTO_WORK = 2e6
+_MOST_WORK = 1e9
+_MIXERS = np.array([0x9E3779B97F4A7C15, 0x165667B19E3779F9], np.uint64)
+
+
+def beam_width(
+    rows: BinnedRows, beam: Any, default: int, depth: int, branches: int, intervals: bool
+) -> int | None:
+    """How many selections each lens keeps; None for all, which "auto" means on small tables."""
+    if beam is not None and not (isinstance(beam, str) and beam == "auto"):
+        return whole("beam", beam, 1, 1000)
+    states = min(branches * rows.condition_count(intervals), 1e12) ** (depth - 1)
+    work = states * (rows.everything.histograms.size + rows.problem.table.size)
+    if beam is None and work > _MOST_WORK:
+        raise ValueError(
+            f"trying every choice of {depth} conditions means about {states:.0e} of them; "
+            "use a beam, or fewer conditions, columns or candidates"
+        )
+    return None if beam is None or work <= _AUTO_WORK else default
+
+
+class Picked(NamedTuple):
+    """Some of the proposals, as flat arrays."""
+
+    origins: Array
+    lenses: Array
+    columns: Array
+    masks: Array
+    sums: Floats
+
+
+def pick(
+    found: Proposals, values: Floats, marks: Array | None, groups: Array, width: int | None
+) -> Picked:
+    """The best of each group under each lens, or all.
+
+    Two proposals with the same sums, whose parents' `marks` and columns add up the same, are taken
+    to be the same conditions in another order.
+    """
+    if width is None:
+        return at_places(found, np.flatnonzero(values > -np.inf))
+    if marks is None:
+        signatures: Array = np.arange(values.size, dtype=np.uint64).reshape(values.shape)
+    else:
+        bits = found.sums.view(np.uint64)
+        signatures = bits[..., 0] ^ bits[..., 1] >> 32 ^ bits[..., 1] << 32
+        signatures += marks[:, None, None] + column_marks(found.columns)
+    return at_places(found, pick_beam(values, signatures, groups, int(groups.max()) + 1, width))
+
+
+def column_marks(columns: Array) -> Array:
+    mixed = (columns.astype(np.uint64) + 1) * _MIXERS[0]
+    return np.asarray((mixed ^ mixed >> 29) * _MIXERS[1])
+
+
+def at_places(found: Proposals, places: Array) -> Picked:
+    index = np.unravel_index(places, found.values.shape)
+    origins, lenses, choices = map(np.ascontiguousarray, index)
+    return Picked(origins, lenses, found.columns[choices], found.masks[index], found.sums[index])
+
+
+class Level(NamedTuple):
+    """The kept conjunctions of one size, and the best next condition on each column for each."""
+
+    selections: Selections
+    paths: list[tuple[list[Step], list[Floats]]]
+    """Each one's steps, and its sums before the first step and after each."""
+    next: Proposals
+
+    def path_to(self, origin: int, column: int) -> tuple[list[Step], list[Floats]]:
+        steps, sums = self.paths[origin]
+        mask = int(self.next.masks[origin, 0, column])
+        return [*steps, (column, mask)], [*sums, self.next.sums[origin, 0, column]]
+
+
+def search_conjunctions(
+    rows: BinnedRows,
+    start: Selections,
+    lenses: Sequence[Lens],
+    depth: int,
+    width: int | None,
+    intervals: bool,
+) -> Iterator[Level]:
+    """Level by level. The first lens is the aim; the others keep promising wider selections."""
+    selections, marks = start, np.zeros(1, np.uint64)
+    paths: list[tuple[list[Step], list[Floats]]] = [([], [start.sums[0]])]
+    for size in range(1, depth + 1):
+        guiding = size < depth and width is not None
+        found = rows.propose(selections, lenses if guiding else lenses[:1], intervals)
+        yield Level(selections, paths, found)
+        if size == depth:
+            return
+        if width is None:
+            found = rows.propose_all(selections, lenses[:1], intervals)
+        kept = pick(found, found.values, marks, np.zeros(found.values.shape[:2], np.intp), width)
+        if not len(kept.origins):
+            return
+        selections = rows.narrow(selections, kept.origins, kept.columns, kept.masks)
+        marks = marks[kept.origins] + column_marks(kept.columns)
+        steps = zip(kept.columns.tolist(), kept.masks.tolist(), strict=True)
+        paths = [
+            ([*paths[origin][0], step], [*paths[origin][1], sums])
+            for origin, step, sums in zip(kept.origins.tolist(), steps, kept.sums, strict=True)
+        ]
