@@ -50,10 +50,10 @@ def test_rules_are_short_distinct_and_no_worse_than_ranges(seed, max_conditions,
 def test_a_planted_rule_with_a_band_and_many_values_is_found_exactly():
     rng = np.random.default_rng(0)
     data = {"x": rng.normal(size=20_000), "noise": rng.normal(size=20_000)}
-    data["code"] = rng.zipf(1.5, 20_000).clip(max=200).astype(str)
-    target = (np.abs(data["x"] - 0.4) < 0.33) & np.isin(data["code"], ["2", "3", "7"])
+    data["code"] = rng.integers(0, 300, 20_000).astype(str)
+    target = (np.abs(data["x"] - 0.4) < 0.33) & np.isin(data["code"], ["2", "3", "97"])
     best = dc.find_rules(data, target, goal=True)[0]
-    assert (best.score, best.size, best.conditions[0].values) == (1, 2, ("2", "3", "7"))
+    assert (best.score, best.size, best.conditions[0].values) == (1, 2, ("2", "3", "97"))
 
 
 def test_evaluate_counts_a_rules_hits():

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from discerna._kernels import encode
+from discerna._kernels.merge import merge_neighbours
 from discerna._kernels.proposals import propose
 from discerna._kernels.selection import Selector
 from discerna.table.arrays import Array, Floats, Mask
@@ -21,7 +22,7 @@ from discerna.table.lens import Lens
 from discerna.table.options import whole
 from discerna.table.problem import Problem
 from discerna.table.selections import bitsets, members_of
-from discerna.table.states import recoded
+from discerna.table.states import States, recoded
 from discerna.table.workers import Workers
 
 MOST_BINS = 62
@@ -72,7 +73,7 @@ class BinnedRows:
         codes = np.zeros((width, (rows // 64 + 1) * 64), np.uint8)
 
         def bin_column(j: int) -> Bins:
-            bins, codes[j, :rows] = _binned(problem, problem.columns[j], candidates)
+            bins, codes[j, :rows] = _binned(problem, problem.columns[j], pairs, candidates)
             return bins
 
         self.bins = workers.each(bin_column, range(width), 8e-9 * rows * width)
@@ -189,16 +190,24 @@ class BinnedRows:
         self._workers.each(run, parts, count * seconds_each)
 
 
-def _binned(problem: Problem, column: Column, candidates: int) -> tuple[Bins, Array]:
+def _alike_values(states: States, pairs: Floats) -> Array:
+    """A bin for each of too many values, shared by those whose sums are in the most alike ratio."""
+    count = len(states.levels)
+    sums = np.column_stack(
+        [dense_counts([states], len(pairs), own)[:count] for own in pairs.T.copy()]
+    )
+    order = np.argsort(sums[:, 0] / sums.sum(axis=1), kind="stable")
+    firsts = merge_neighbours(sums[order], np.zeros(count, np.uint8), 0, MOST_BINS, 0, False)
+    of_code = np.full(states.cardinality, MOST_BINS)
+    of_code[order] = np.searchsorted(firsts, np.arange(count), "right")
+    return of_code
+
+
+def _binned(problem: Problem, column: Column, pairs: Floats, candidates: int) -> tuple[Bins, Array]:
     if isinstance(column, NominalColumn):
-        states = column.states
-        of_code, count = np.arange(states.cardinality), len(states.levels)
-        if count > MOST_BINS:
-            # The rarest values share the last bin.
-            sizes = dense_counts([states], problem.rows, problem.weights)[:count]
-            common = np.sort(np.argsort(-sizes, kind="stable")[: MOST_BINS - 1])
-            of_code[:count], of_code[count:], count = MOST_BINS - 1, MOST_BINS, MOST_BINS
-            of_code[common] = np.arange(MOST_BINS - 1)
+        states, count = column.states, min(len(column.states.levels), MOST_BINS)
+        many = len(states.levels) > MOST_BINS
+        of_code = _alike_values(states, pairs) if many else np.arange(states.cardinality)
         return Bins(count, None, of_code), recoded(states.codes, of_code, count + 1)
     column = column.contiguous()
     gaps = quantile_gaps(column, candidates + 1, problem.weights)
