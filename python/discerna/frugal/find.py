@@ -17,7 +17,7 @@ from discerna.table.arrays import tie_ranks
 from discerna.table.binned_rows import MOST_BINS, BinnedRows, candidate_count
 from discerna.table.options import one_of, optional_whole, options_of, real, whole
 from discerna.table.problem import Problem, candidates, pose
-from discerna.table.table import as_table
+from discerna.table.table import Table, as_table
 from discerna.table.target import one_class
 from discerna.table.workers import Workers
 
@@ -41,7 +41,8 @@ def grow_forest(
 ) -> Forest:
     """A fast-and-frugal tree for each exit pattern, best first.
 
-    Give a `target` and its `goal` class, or columns to `maximize` and `minimize`. Further options:
+    Give a `target` and its `goal` class, or columns to `maximize` and `minimize`. A table read
+    with `header="goals"` knows its own target or goals. Further options:
 
     - for a class: aim, sensitivity_weight, cue_costs, outcome_costs
     - for goals: coverage, scale
@@ -53,6 +54,12 @@ def grow_forest(
     'If age <= 52.5, decide no. Otherwise, decide yes.'
     """
     grow = _METHODS[one_of("method", method, _METHODS)]
+    if isinstance(data, Table) and target is None and maximize is None and minimize is None:
+        roles = data.roles
+        if goal is None and (roles.maximize or roles.minimize):
+            maximize, minimize = roles.maximize, roles.minimize
+        else:
+            target = list(roles.target) or None
     for_goals = maximize is not None or minimize is not None
     if for_goals == (target is not None) or (for_goals and goal is not None):
         raise ValueError("give either a target and its goal= class, or maximize= and minimize=")

@@ -45,6 +45,8 @@ def pose(
 ) -> Problem:
     """Check the arguments of a search that counts "all", "nominal" or "none" columns as states."""
     table = as_table(data)
+    if target is None and needs_target:
+        target = list(table.roles.target) or None
     classes = read_target(table, target) if needs_target or target is not None else one_class(table)
     table = table.counted()
     return Problem(table, classes, candidates(table, classes.columns, columns, exclude, states))
@@ -58,6 +60,7 @@ def candidates(
         raise ValueError("give columns= or exclude=, not both")
     if columns is None:
         left_out = {*target_columns, *(() if exclude is None else table.names(exclude))}
+        left_out.update(table.roles.columns)
         names = [name for name in table if name not in left_out]
     else:
         names = table.names(columns)

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,22 @@ from discerna.table.weights import checked_weights, on_grid
 MOST_ROWS = 1 << 30
 
 Kept = TypeVar("Kept")
+
+
+class Roles(NamedTuple):
+    """The columns that a file's header marks as something other than inputs."""
+
+    maximize: tuple[str, ...] = ()
+    minimize: tuple[str, ...] = ()
+    target: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.maximize + self.minimize + self.target + self.ignored
+
+
+_NO_ROLES = Roles()
 
 
 class Table:
@@ -42,6 +58,7 @@ class Table:
     _columns: dict[str, Column | Loader]
     _rows: int
     _weights: Floats | None
+    _roles: Roles
     _kept: dict[str, tuple[Hashable, Any]]
 
     def __init__(self, data: Any, *, nominal: Any = None, weights: Any = None) -> None:
@@ -59,20 +76,27 @@ class Table:
             if name in declared:
                 column = NominalColumn(name, column.states, declared=True)
             columns[name] = column if source is data else column.owned()
-        self._set(columns, len(source), row_weights)
+        self._set(columns, len(source), row_weights, source.roles)
 
-    def _set(self, columns: dict[str, Column | Loader], rows: int, weights: Floats | None) -> None:
+    def _set(
+        self, columns: dict[str, Column | Loader], rows: int, weights: Floats | None, roles: Roles
+    ) -> None:
         if rows > MOST_ROWS:
             raise ValueError(f"a table holds at most {MOST_ROWS:,} rows, not {rows:,}")
         self._columns, self._rows, self._weights, self._kept = columns, rows, weights, {}
+        self._roles = Roles(*(tuple(n for n in names if n in columns) for names in roles))
 
     @classmethod
     def assemble(
-        cls, columns: Iterable[tuple[str, Column | Loader]], rows: int, weights: Floats | None
+        cls,
+        columns: Iterable[tuple[str, Column | Loader]],
+        rows: int,
+        weights: Floats | None,
+        roles: Roles = _NO_ROLES,
     ) -> "Table":
         """A table of columns that are already checked. Nothing is copied."""
         table = cls.__new__(cls)
-        table._set(dict(columns), rows, weights)
+        table._set(dict(columns), rows, weights, roles)
         return table
 
     @property
@@ -83,6 +107,11 @@ class Table:
     def weights(self) -> Floats | None:
         """The row weights as they were given, if any."""
         return None if self._weights is None else frozen(self._weights)
+
+    @property
+    def roles(self) -> Roles:
+        """The goals, class and ignored columns. Searches use these as inputs only if told to."""
+        return self._roles
 
     def __len__(self) -> int:
         return self._rows
@@ -106,7 +135,7 @@ class Table:
 
     def __reduce__(self) -> tuple[Any, ...]:
         columns = [(name, self.column(name).owned()) for name in self]
-        return Table.assemble, (columns, self._rows, self._weights)
+        return Table.assemble, (columns, self._rows, self._weights, self._roles)
 
     def to_numpy(self) -> Array:
         """The values as a 2-D array; of objects, unless one number type holds all columns."""
@@ -147,13 +176,14 @@ class Table:
             ((name, new[name] if name in new else self.column(name).owned()) for name in self),
             self._rows,
             self._weights,
+            self._roles,
         )
 
     def take(self, rows: Array) -> "Table":
         """The rows with these numbers."""
         loaders = ((n, partial(lambda name: self.column(name).take(rows), n)) for n in self)
         return Table.assemble(
-            loaders, len(rows), None if self._weights is None else self._weights[rows]
+            loaders, len(rows), None if self._weights is None else self._weights[rows], self._roles
         )
 
     @lazy

@@ -1,0 +1,48 @@
+"""A column of text, held as its distinct values."""
+
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_HEAD = 32
+_STRAY_SHARE_OF_VALUES = 0.2
+_STRAY_SHARE_OF_ROWS = 0.05
+
+
+class Cells:
+    """Row i holds `values[codes[i]]`; a missing row's code is null."""
+
+    def __init__(self, name: str, cells: Any, markers: frozenset[str]) -> None:
+        absent = pc.is_in(cells, pa.array(sorted(markers), cells.type))
+        encoded = pc.if_else(absent, pa.scalar(None, cells.type), cells).dictionary_encode()
+        self.name, self.values, self.codes = name, encoded.dictionary, encoded.indices
+
+    def all_match(self, pattern: str) -> bool:
+        # The head rules most patterns out without a pass over the column.
+        return all(
+            pc.all(_matches(part, pattern)).as_py() for part in (self.values[:_HEAD], self.values)
+        )
+
+    def first(self, pattern: str, *, matching: bool = True) -> str | None:
+        place = pc.index(_matches(self.values, pattern), matching).as_py()
+        return None if place < 0 else str(self.values[place].as_py())
+
+    def refuse_strays(self, pattern: str, kind: str) -> None:
+        """A slip in a few cells must not turn a column of numbers or dates into labels."""
+        strays = pc.invert(_matches(self.values, pattern))
+        by_value, by_row = (pc.mean(part).as_py() for part in (strays, strays.take(self.codes)))
+        if by_value and (by_value <= _STRAY_SHARE_OF_VALUES or by_row <= _STRAY_SHARE_OF_ROWS):
+            stray = self.first(pattern, matching=False)
+            raise self.refusal(stray, f"among {kind}; correct it or give missing={stray!r}")
+
+    def refusal(self, value: str | None, cause: str) -> ValueError:
+        row = pc.index(self.codes, pc.index(self.values, value).as_py()).as_py() + 1
+        return ValueError(
+            f"column {self.name!r} holds {value!r} (data row {row:,}) {cause}, or keep the column "
+            f"as it is written with text={self.name!r}"
+        )
+
+
+def _matches(values: Any, pattern: str) -> Any:
+    return pc.match_substring_regex(values, f"^(?:{pattern})$")

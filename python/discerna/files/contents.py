@@ -1,0 +1,61 @@
+"""A file's bytes, as text or as Parquet columns."""
+
+import gzip
+import os
+import unicodedata
+import zlib
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from discerna.table.extras import require
+
+# Given every code page to choose from, the library often misreads a few accents in a short file.
+_DETECTED_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+_WORKBOOK_OR_ZIP = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    raw = Path(path).expanduser().read_bytes()
+    if raw.startswith(_WORKBOOK_OR_ZIP):
+        raise ValueError("the file is a workbook or a zip archive; save the table as CSV")
+    try:
+        return gzip.decompress(raw) if raw.startswith(b"\x1f\x8b") else raw
+    except (OSError, EOFError, zlib.error) as error:
+        raise ValueError(f"the gzip file is damaged: {error}") from None
+
+
+def decoded(raw: bytes, encoding: str | None) -> str:
+    """The text, with one spelling for line ends and for accents."""
+    if encoding is None:
+        library = require("charset_normalizer", "files", "read_table")
+        match = library.from_bytes(raw, cp_isolation=_DETECTED_ENCODINGS).best()
+        if match is None:
+            raise ValueError("the file is not Unicode or Windows-1252 text; give its encoding=")
+        text = str(match)
+    else:
+        try:
+            text = raw.decode(encoding)
+        except (LookupError, UnicodeError) as error:
+            raise ValueError(f"encoding={encoding!r} does not read the file: {error}") from None
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text)
+
+
+def is_parquet(raw: bytes) -> bool:
+    # A header may start with these letters too, but text has no NUL.
+    return raw.startswith(b"PAR1") and b"\0" in raw
+
+
+def parquet_columns(raw: bytes) -> dict[str, Any]:
+    parquet = require("pyarrow.parquet", "files", "read_table")
+    try:
+        table = parquet.ParquetFile(pa.BufferReader(raw)).read()
+    except (pa.ArrowException, OSError) as error:
+        raise ValueError(f"the Parquet file is damaged: {error}") from None
+    if len(set(table.column_names)) < table.num_columns:
+        twice = max(table.column_names, key=table.column_names.count)
+        raise ValueError(f"more than one column is named {twice!r}; rename or drop one")
+    # These are the labels of a pandas frame's rows, and were no columns of it.
+    return {n: table[n] for n in table.column_names if not n.startswith("__index_level_")}

@@ -1,0 +1,122 @@
+"""Dividing a text into named columns of cells."""
+
+import csv
+import io
+import re
+from functools import reduce
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as arrow_csv
+
+from discerna.files.layout import Row, find_layout
+
+_BLOCK_BYTES = 1 << 24
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt):?", re.IGNORECASE)
+
+
+def read_cells(
+    text: str, separator: str | None, has_header: bool, skip: int | None, skip_footer: int | None
+) -> tuple[dict[str, Any], str]:
+    """Each column's cells without padding, and the separator. Only the first name may be empty."""
+    if skip_footer:
+        text = "".join(text.rstrip().rsplit("\n", skip_footer)[:-skip_footer])
+    separator, first = find_layout(text, separator, has_header, skip)
+    body = text.split("\n", first.line)[-1]
+    columns = [pc.utf8_trim_whitespace(cells) for cells in _parse(body, separator, first)]
+    filled = reduce(pc.or_, (pc.not_equal(cells, "") for cells in columns))
+    if not pc.all(filled).as_py():
+        columns = [cells.filter(filled) for cells in columns]
+    if has_header:
+        named = _named(first, [cells[1:] for cells in columns])
+    else:
+        named = {f"x{place}": cells for place, cells in enumerate(columns)}
+    if skip_footer is None:
+        _refuse_totals(named)
+    return named, separator
+
+
+def _parse(body: str, separator: str, first: Row) -> list[Any]:
+    if body.count('"') % 2:
+        _refuse_open_quote(body, separator, first.line)
+    uneven: list[Any] = []
+
+    def on_uneven_row(row: Any) -> str:
+        if not row.text.replace(separator, "").strip():
+            return "skip"
+        uneven.append(row)
+        return "error"
+
+    names = [str(place) for place in range(len(first.cells))]
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader((_unpadded_quotes(body, separator) + "\n").encode()),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
+            arrow_csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, invalid_row_handler=on_uneven_row
+            ),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+        )
+    except pa.ArrowInvalid as error:
+        if not uneven:
+            raise ValueError(f"the file is no table: {error}") from None
+        row = uneven[0]
+        place = f"\n{body}\n".find(f"\n{row.text}\n")
+        line = first.line + body.count("\n", 0, place) + 1
+        raise ValueError(
+            f"{f'line {line}' if place >= 0 else 'a row'} ({row.text[:60]!r}) has "
+            f"{row.actual_columns} cells divided by {separator!r}, but line {first.line + 1} has "
+            f"{len(names)}; mend it, or give separator=, skip= or skip_footer="
+        ) from None
+    return [cells.combine_chunks() for cells in table.columns]
+
+
+def _unpadded_quotes(body: str, separator: str) -> str:
+    """Arrow takes a quote for one only at the very start of a cell."""
+    if ' "' not in body:
+        return body
+    mark = re.escape(separator)
+    # A quoted cell is matched whole, so that nothing inside one is taken for padding.
+    return re.sub(rf'(?<![^{mark}\n]) *("[^"]*+(?:""[^"]*+)*+")', r"\1", body)
+
+
+def _refuse_open_quote(body: str, separator: str, lines_above: int) -> None:
+    """Arrow would read the rest of the file as one cell."""
+    lines = io.StringIO(body)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line = 0
+    try:
+        for _ in reader:
+            line = reader.line_num
+    except csv.Error:
+        raise ValueError(
+            f"line {lines_above + line + 1} opens a quote that does not close at the end of a "
+            "cell; close it or remove it"
+        ) from None
+
+
+def _named(header: Row, columns: list[Any]) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    way_out = f"or give skip={header.line + 1} if the names are on the next line"
+    for place, (name, cells) in enumerate(zip(header.cells, columns, strict=True)):
+        if not name and not pc.any(pc.not_equal(cells, "")).as_py():
+            continue
+        if not name and place:
+            raise ValueError(
+                f"column {place + 1} has no name on line {header.line + 1}; name it, {way_out}"
+            )
+        if name in named:
+            raise ValueError(f"more than one column is named {name!r}; rename one, {way_out}")
+        named[name] = cells
+    return named
+
+
+def _refuse_totals(columns: dict[str, Any]) -> None:
+    for name, cells in columns.items():
+        last = cells[-1].as_py() if len(cells) > 1 else ""
+        if _TOTAL.fullmatch(last) and pc.index(cells, last).as_py() == len(cells) - 1:
+            raise ValueError(
+                f"the last row holds {last!r} in column {name!r}, like a row of totals; give "
+                "skip_footer=1 to leave it out, or skip_footer=0 to keep it"
+            )

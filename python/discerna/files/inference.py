@@ -1,0 +1,101 @@
+"""Choosing each column's type from all of its cells."""
+
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from discerna.files.cells import Cells
+from discerna.files.dates import DATE, check_format, read_dates
+from discerna.files.numerals import (
+    MARKED,
+    ZERO_PADDED,
+    decimal_marks,
+    read_numbers,
+    refuse_near_numbers,
+)
+
+
+class Spelling(NamedTuple):
+    """How a file writes its values, as far as that is known."""
+
+    missing: frozenset[str]
+    separator: str | None
+    decimal: str | None
+    date_format: str | None
+
+
+def typed(
+    columns: dict[str, Any], spelling: Spelling, labels: set[str], as_written: set[str]
+) -> dict[str, Any]:
+    """The columns as Arrow arrays. `labels` stay text where a type would be in doubt."""
+    if spelling.date_format is not None:
+        check_format(spelling.date_format)
+    all_cells = [Cells(name, cells, spelling.missing) for name, cells in columns.items()]
+    marks = {cells.name: decimal_marks(cells) for cells in all_cells}
+    shown = {found[0] for name, found in marks.items() if len(found) == 1 and name not in labels}
+    arrays = {}
+    for cells in all_cells:
+        values = cells.values
+        if cells.name in labels and cells.name not in as_written:
+            values = _labels(cells, marks[cells.name], shown, spelling)
+        elif cells.name not in as_written:
+            values = _values(cells, marks[cells.name], shown, spelling)
+        if values is cells.values:
+            arrays[cells.name] = pa.DictionaryArray.from_arrays(cells.codes, values)
+        else:
+            arrays[cells.name] = values.take(cells.codes)
+    return arrays
+
+
+def _labels(cells: Cells, marks: list[str], shown: set[str], spelling: Spelling) -> Any:
+    try:
+        values = _values(cells, marks, shown, spelling)
+    except ValueError:
+        return cells.values
+    # As numbers, the labels 1.1 and 1.10 would be one.
+    merges = pa.types.is_floating(values.type) and len(pc.unique(values)) < len(values)
+    return cells.values if merges else values
+
+
+def _values(cells: Cells, marks: list[str], shown: set[str], spelling: Spelling) -> Any:
+    if not len(cells.values):
+        return pa.array([], pa.float64())
+    if cells.all_match("(?i:true|false)"):
+        return pc.equal(pc.ascii_lower(cells.values), "true")
+    # A number is a date only in a form such as 20240131, and if the format says so.
+    may_be_dates = not marks or (spelling.date_format is not None and cells.all_match(r"\d{8,}"))
+    if may_be_dates and (dates := read_dates(cells, spelling.date_format)) is not None:
+        return dates
+    if not marks:
+        refuse_near_numbers(cells)
+        cells.refuse_strays(DATE, "dates")
+        return cells.values
+    if cells.first(ZERO_PADDED) is not None:
+        return cells.values
+    return read_numbers(cells, _decimal_mark(cells, marks, shown, spelling))
+
+
+def _decimal_mark(cells: Cells, marks: list[str], shown: set[str], spelling: Spelling) -> str:
+    """`marks` can read this column; `shown` are those that some column cannot do without."""
+    example = cells.first(MARKED)
+    if example is None:
+        return "."
+    if spelling.decimal is not None:
+        if spelling.decimal not in marks:
+            cause = f"in a notation other than decimal={spelling.decimal!r}; correct either"
+            raise cells.refusal(example, cause)
+        return spelling.decimal
+    if marks == ["."]:
+        return "."
+    if marks == [","]:
+        if "." in shown:
+            cause = "though other columns have decimal points; use one notation"
+            raise cells.refusal(example, cause)
+        return ","
+    likely = shown | {"."} if spelling.separator == "," and "." in example else shown
+    if len(likely) != 1:
+        raise cells.refusal(
+            example, "whose mark may be for decimals or thousands; give decimal='.' or decimal=','"
+        )
+    return next(iter(likely))

@@ -1,0 +1,78 @@
+"""Numbers, as written with a decimal point or a decimal comma."""
+
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from discerna.files.cells import Cells
+
+_MINUS = "\u2212"
+_SIGN = f"[-+{_MINUS}]?"
+_GAPS = " '\u00a0\u202f\u2019"
+_CURRENCY = "[$€£¥₹]"
+_FEW_LABELS = 10
+
+
+def _notation(decimal: str, thousands: str) -> str:
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands}{_GAPS}]\d{{3}})+)"
+    digits = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+    return f"{_SIGN}(?:{digits}|(?i:inf|infinity))"
+
+
+_NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
+_NUMBER = f"(?:{'|'.join(_NOTATIONS.values())})"
+_WITH_SYMBOL = rf"\({_NUMBER}\)|{_NUMBER}\s?(?:-|%|{_CURRENCY})|-?{_CURRENCY}\s?{_NUMBER}"
+_WITH_UNIT = rf"{_NUMBER}\s?[\pL°][\pL/²³]*"
+ZERO_PADDED = r"0\d.*"
+MARKED = ".*[.,].*"
+
+
+def decimal_marks(cells: Cells) -> list[str]:
+    """The decimal marks with which every value is a number."""
+    if cells.all_match(r"-?\d+"):
+        return list(_NOTATIONS)
+    return [mark for mark, pattern in _NOTATIONS.items() if cells.all_match(pattern)]
+
+
+def read_numbers(cells: Cells, decimal: str) -> Any:
+    """The values as integers or floats; whole numbers past 64 bits stay text, and so exact."""
+    plain = cells.values
+    if not cells.all_match(r"-?\d+\.?\d*" if decimal == "." else r"-?\d+"):
+        plain = pc.replace_substring_regex(
+            plain, rf"^\+|[{',' if decimal == '.' else '.'}{_GAPS}]", ""
+        )
+        plain = pc.replace_substring(pc.replace_substring(plain, _MINUS, "-"), ",", ".")
+    if pc.all(pc.ascii_is_decimal(pc.ascii_ltrim(plain, "-"))).as_py():
+        for kind in (pa.int64(), pa.uint64()):
+            try:
+                return plain.cast(kind)
+            except pa.ArrowInvalid:
+                continue
+        return cells.values
+    floats = plain.cast(pa.float64())
+    for place in pc.indices_nonzero(pc.greater_equal(pc.abs(floats), 2.0**53)).to_pylist():
+        written, value = plain[place].as_py().lstrip("-"), abs(floats[place].as_py())
+        whole = written.removesuffix(".0")
+        overflows = value == float("inf") and not written.isalpha()
+        if overflows or (whole.isdigit() and int(whole) != value):
+            cause = "among floats, which cannot hold it exactly; round it"
+            raise cells.refusal(cells.values[place].as_py(), cause)
+    return floats
+
+
+def refuse_near_numbers(cells: Cells) -> None:
+    """Refuse a column of text that was surely meant as numbers."""
+    if cells.all_match(_NUMBER):
+        value = cells.first(_NOTATIONS["."], matching=False)
+        raise cells.refusal(value, "among numbers with a decimal point; use one notation")
+    if cells.all_match(f"{_NUMBER}|{_WITH_SYMBOL}"):
+        raise cells.refusal(cells.first(_WITH_SYMBOL), "with a symbol; write plain numbers")
+    if cells.all_match(f"{_NUMBER}|{_WITH_UNIT}"):
+        units = pc.unique(pc.replace_substring_regex(cells.values, rf"^{_NUMBER}\s?", ""))
+        # A few whole amounts, such as "36 months" and "60 months", serve well as labels.
+        measured = len(cells.values) > _FEW_LABELS or cells.first(MARKED) is not None
+        if measured and len(set(units.to_pylist()) - {""}) == 1:
+            raise cells.refusal(cells.first(_WITH_UNIT), "with a unit; move that to the header")
+    if cells.first(r"0\d+") is None:
+        cells.refuse_strays(_NUMBER, "numbers")
