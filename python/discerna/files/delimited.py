@@ -29,9 +29,11 @@ def read_cells(
     if not pc.all(filled).as_py():
         columns = [cells.filter(filled) for cells in columns]
     if has_header:
+        _refuse_second_header(columns)
         named = _named(first, [cells[1:] for cells in columns])
     else:
         named = {f"x{place}": cells for place, cells in enumerate(columns)}
+
     if skip_footer is None:
         _refuse_totals(named)
     return named, separator
@@ -94,6 +96,17 @@ def _refuse_open_quote(body: str, separator: str, lines_above: int) -> None:
             f"line {lines_above + line + 1} opens a quote that does not close at the end of a "
             "cell; close it or remove it"
         ) from None
+
+
+def _refuse_second_header(columns: list[Any]) -> None:
+    if len(columns) < 2 or len(columns[0]) < 2:
+        return
+    repeats = reduce(pc.and_, (pc.equal(cells[1:], cells[0]) for cells in columns))
+    if (row := pc.index(repeats, True).as_py()) >= 0:
+        raise ValueError(
+            f"data row {row + 1:,} repeats the header; remove it, or give header=None if the file "
+            "has no header"
+        )
 
 
 def _named(header: Row, columns: list[Any]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
@@ -59,25 +60,34 @@ def _sample(head: str, separator: str, start: int) -> list[Row]:
     return rows
 
 
-def _usual_width(rows: list[Row]) -> int:
-    widths = Counter(len(row.cells) for row in rows)
-    return max(widths, key=lambda width: (widths[width], width), default=0)
+def _commonest(widths: Iterable[int]) -> int:
+    counts = Counter(widths)
+    return max(counts, key=lambda width: (counts[width], width), default=0)
+
+
+def _filled_width(row: Row) -> int:
+    """Its cells, less the empty ones with which a spreadsheet fills a line up."""
+    return max(place for place, cell in enumerate(row.cells, 1) if cell)
 
 
 def _evenness(rows: list[Row]) -> int:
     """How many rows a separator divides alike."""
-    width = _usual_width(rows)
+    width = _commonest(len(row.cells) for row in rows)
     return sum(len(row.cells) == width for row in rows) if width > 1 else 0
 
 
 def _header(rows: list[Row]) -> Row:
-    width = _usual_width(rows)
-    header = next((row for row in rows if not _is_title(row.cells, width)), rows[0])
+    width = _commonest(map(_filled_width, rows))
+    header = next((row for row in rows if not _is_title(row, width)), rows[0])
     numbers = [cell for cell in header.cells if _NUMBER.fullmatch(cell)]
     names = [cell for cell in header.cells if cell]
-    if header is not rows[0] and numbers:
+    below = [row.cells for row in rows if row.line > header.line]
+    recurring = [
+        a for cells in below for a, b in zip(header.cells, cells, strict=False) if a and a == b
+    ]
+    if header is not rows[0] and (values := numbers + recurring):
         raise ValueError(
-            f"line {header.line + 1} is the first with {width} cells, but holds {numbers[0]!r}, "
+            f"line {header.line + 1} is the first with {width} cells, but holds {values[0]!r}, "
             "like a row of data; give the separator=, or the number of lines above the header "
             "as skip="
         )
@@ -90,8 +100,6 @@ def _header(rows: list[Row]) -> Row:
     return header
 
 
-def _is_title(cells: list[str], width: int) -> bool:
-    """A short line, or one that a spreadsheet has filled up with separators."""
-    filled = max(place for place, cell in enumerate(cells, 1) if cell)
+def _is_title(row: Row, width: int) -> bool:
     # A line nearly as wide as the table is more likely a header with a name too few.
-    return width > 1 and filled <= max(1, width // 2)
+    return width > 1 and _filled_width(row) <= max(1, width // 2)

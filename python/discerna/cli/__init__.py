@@ -1,0 +1,5 @@
+"""The `discerna` command."""
+
+from discerna.cli.run import main
+
+__all__ = ["main"]

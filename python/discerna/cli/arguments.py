@@ -1,0 +1,202 @@
+"""The commands and their options. An option that is not given keeps its function's default."""
+
+import argparse
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import discerna
+from discerna.cuts.find import METHODS as CUT_METHODS
+
+Options = dict[str, dict[str, Any]]
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(allow_abbrev=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"discerna: {' '.join(message.split())}; see {self.prog} --help\n")
+
+
+def _whole_or(**words: Any) -> Callable[[str], Any]:
+    def parse(text: str) -> Any:
+        try:
+            return words[text] if text in words else int(text)
+        except ValueError:
+            wanted = " or ".join(["a whole number", *words])
+            raise argparse.ArgumentTypeError(f"give {wanted}, not {text!r}") from None
+
+    return parse
+
+
+def _whole(purpose: str, **words: Any) -> dict[str, Any]:
+    return {"type": _whole_or(**words), "metavar": "N", "help": purpose}
+
+
+def _real(purpose: str) -> dict[str, Any]:
+    return {"type": float, "metavar": "X", "help": purpose}
+
+
+def _several(purpose: str, metavar: str = "NAME") -> dict[str, Any]:
+    return {"nargs": "+", "action": "extend", "metavar": metavar, "help": purpose}
+
+
+def _choice(*choices: str) -> dict[str, Any]:
+    return {"choices": choices, "help": f"default: {choices[0]}"}
+
+
+_BEAM = _whole("the candidates kept at each step, or auto or all", auto="auto", all=None)
+_CRITERION = _choice("discernibility", "entropy", "gini")
+_GOAL = {"metavar": "CLASS", "help": "the class to look for"}
+_SECONDS = _real("seconds for the exact search")
+_TOLERANCE = _real("the share of pairs that may stay undiscerned")
+_SEED = _whole("the seed of a random method")
+_BINNING: Options = {
+    "bin": {
+        "choices": list(CUT_METHODS),
+        "metavar": "METHOD",
+        "help": f"first bin numbers and dates by one of: {', '.join(CUT_METHODS)}",
+    },
+    "bins": _whole("at most this many bins a column"),
+}
+
+READING: Options = {
+    "header": {"choices": ["names", "goals", "none"], "help": "goals: + - ! X mark the columns"},
+    "separator": {"metavar": "CHAR", "help": "a character, or tab"},
+    "decimal": {"choices": [".", ","], "metavar": "MARK", "help": "a point or a comma"},
+    "date_format": {"metavar": "FORMAT", "help": "such as %%d/%%m/%%Y"},
+    "encoding": {"metavar": "NAME", "help": "such as cp1251"},
+    "skip": _whole("the lines above the header"),
+    "skip_footer": _whole("the lines below the last row"),
+    "missing": _several("further markers of a missing value", "TEXT"),
+    "not_missing": _several("usual markers that are values here", "TEXT"),
+    "text": _several("columns to keep as they are written"),
+    "nominal": _several("columns of numbers or dates that are labels"),
+    "weights": {"metavar": "NAME", "help": "the column of row weights"},
+}
+EVERY_SEARCH: Options = {
+    "target": {"metavar": "NAME", "help": "the column of classes"},
+    "columns": _several("search only these columns"),
+    "exclude": _several("search all but these columns"),
+    "n_jobs": _whole("threads"),
+}
+SEARCHES: dict[str, tuple[str, Options]] = {
+    "cuts": (
+        "cut the columns of numbers and dates into bins",
+        {
+            "method": _choice(*CUT_METHODS),
+            "criterion": _CRITERION,
+            "bins": _BINNING["bins"],
+            "min_bin_size": _whole("at least this many rows a bin"),
+            "max_cuts": _whole("at most this many cuts in all"),
+            "tolerance": _TOLERANCE,
+            "alpha": _real("ChiMerge's significance level"),
+            "time_limit": _SECONDS,
+        },
+    ),
+    "tuples": (
+        "rank small sets of columns by what they tell about the target",
+        {
+            "max_size": _whole("at most this many columns a tuple"),
+            "beam": _BEAM,
+            "top": _whole("the tuples to keep"),
+            **_BINNING,
+        },
+    ),
+    "reduct": (
+        "find a minimal set of columns that discerns the classes",
+        {
+            "exact": {"action": "store_true", "help": "seek the smallest"},
+            "max_size": _whole("at most this many columns"),
+            "criterion": _choice("discernibility", "entropy"),
+            "tolerance": _TOLERANCE,
+            "time_limit": _SECONDS,
+            **_BINNING,
+        },
+    ),
+    "tree": (
+        "grow a decision tree",
+        {
+            "criterion": _CRITERION,
+            "max_depth": _whole("at most this many levels"),
+            "min_leaf_size": _whole("at least this many rows a leaf"),
+            "degree": _whole("1 allows hyperplanes, and 2 quadrics"),
+        },
+    ),
+    "rules": (
+        "find short rules for one class",
+        {
+            "goal": _GOAL,
+            "method": _choice("search", "ranges"),
+            "score": _choice("plan", "monitor", "novel"),
+            "max_conditions": _whole("at most this many conditions a rule"),
+            "top": _whole("the rules to keep"),
+            "beam": _BEAM,
+        },
+    ),
+    "forest": (
+        "grow fast-and-frugal trees, for a class or for goals",
+        {
+            "goal": _GOAL,
+            "maximize": _several("goals that are better higher"),
+            "minimize": _several("goals that are better lower"),
+            "method": _choice("search", "polarize"),
+            "max_depth": _whole("at most this many levels, or none", none=None),
+            "sensitivity_weight": _real("the weight of sensitivity against specificity"),
+            "coverage": _real("for goals, the least share of rows in the best leaf"),
+            "scale": _choice("range", "rank"),
+            "beam": _BEAM,
+            "random_state": _SEED,
+        },
+    ),
+}
+_FILE_HELP = "a CSV, TSV or Parquet file, gzipped or not"
+
+
+def build_parser() -> Parser:
+    parser = Parser(prog="discerna", description=discerna.__doc__)
+    parser.add_argument("--version", action="version", version=discerna.__version__)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, (purpose, options) in SEARCHES.items():
+        search = commands.add_parser(name, help=purpose, description=purpose)
+        search.add_argument("file", metavar="FILE", help=_FILE_HELP)
+        _add(search.add_argument_group("search"), EVERY_SEARCH | options)
+        output = search.add_argument_group("output")
+        form = output.add_mutually_exclusive_group()
+        form.add_argument("--json", action="store_true", help="print the model as JSON")
+        form.add_argument("--sql", action="store_true", help="print the model as SQL")
+        output.add_argument("--save", metavar="PATH", help="save the model, for predict")
+        output.add_argument("--plot", metavar="PATH", help="draw it, as .png, .svg or .pdf")
+        _add(search.add_argument_group("reading"), READING)
+    purpose = "apply a saved model to a file, and print the result as CSV"
+    predict = commands.add_parser("predict", help=purpose, description=purpose)
+    predict.add_argument("model", metavar="MODEL", help="a file made by --save")
+    predict.add_argument("file", metavar="FILE", help=_FILE_HELP)
+    predict.add_argument("--json", action="store_true", help="print a JSON object for each row")
+    # The model says what each column is.
+    for_training = ("text", "nominal", "weights")
+    reading = {name: option for name, option in READING.items() if name not in for_training}
+    _add(predict.add_argument_group("reading"), reading)
+    return parser
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def given(arguments: argparse.Namespace, options: Options) -> dict[str, Any]:
+    return {name: value for name, value in vars(arguments).items() if name in options}
+
+
+def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    options = given(arguments, READING)
+    if options.get("header") == "none":
+        options["header"] = None
+    if options.get("separator") in ("tab", r"\t"):
+        options["separator"] = "\t"
+    return options
+
+
+def _add(group: Any, options: Options) -> None:
+    for name, settings in options.items():
+        group.add_argument(flag(name), default=argparse.SUPPRESS, **settings)

@@ -1,0 +1,133 @@
+import json
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import discerna as dc
+from discerna.cli import main
+from discerna.files import read_table
+
+SEARCHES = {
+    "cuts": ("--method mdlp", lambda t: dc.find_cuts(t, "ill", method="mdlp")),
+    "tuples": (
+        "--exclude dose --max-size 2",
+        lambda t: dc.search_tuples(t, "ill", exclude="dose", max_size=2),
+    ),
+    "reduct": (
+        "--bin mdlp",
+        lambda t: dc.find_reduct(dc.find_cuts(t, "ill", method="mdlp").apply(t), "ill"),
+    ),
+    "tree": ("--max-depth 2", lambda t: dc.grow_tree(t, "ill", max_depth=2)),
+    "rules": ("--goal true", lambda t: dc.find_rules(t, "ill", goal=True)),
+    "forest": ("--goal TRUE", lambda t: dc.grow_forest(t, "ill", goal=True)),
+}
+
+
+@pytest.fixture(autouse=True)
+def patients(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    wards = ["1", "2", "icu"]
+    rows = (f"{n / 4},{wards[n % 3]},{n % 2},{n > 30 or n % 3 == 1}" for n in range(60))
+    Path("p.csv").write_text("\n".join(["dose,ward,sex,ill", *rows]))
+    return read_table("p.csv")
+
+
+@pytest.fixture
+def run(capsys):
+    def run(line):
+        status = main(line.split())
+        out, err = capsys.readouterr()
+        assert (status, err) == (0, "")
+        return out
+
+    return run
+
+
+@pytest.mark.parametrize("command", SEARCHES)
+def test_a_command_gives_its_functions_model(run, patients, command):
+    options, search = SEARCHES[command]
+    line, model = f"{command} p.csv --target ill {options}", search(patients)
+    assert run(f"{line} --save m.json") == model.to_text() + "\n"
+    assert dc.load("m.json").to_text() == model.to_text()
+    assert json.loads(run(f"{line} --json")) == json.loads(model.to_json())
+    assert len(run("predict m.json p.csv").splitlines()) == 61
+    with closing(sqlite3.connect(":memory:")) as database:
+        patients.to_pandas().to_sql("p", database)
+        assert len(database.execute(f"SELECT {run(f'{line} --sql')} FROM p").fetchall()) == 60
+
+
+@pytest.mark.parametrize("command", SEARCHES)
+def test_plot_and_help(run, command):
+    run(f"{command} p.csv --target ill {SEARCHES[command][0]} --plot m.png")
+    assert Path("m.png").read_bytes().startswith(b"\x89PNG")
+    assert "--date-format" in run(f"{command} --help")
+
+
+def test_a_numeric_goal(run):
+    assert "sex = 1" in run("rules p.csv --target sex --goal 1")
+
+
+def test_goals_from_options_or_the_header(run):
+    Path("g.csv").write_text(Path("p.csv").read_text().replace("dose", "Dose-"))
+    assert run("forest g.csv --header goals").startswith("# Best leaf")
+    assert "minimize dose" in run("forest p.csv --minimize dose --columns ward")
+
+
+@pytest.mark.parametrize("search", ["tree", "forest --goal true"])
+def test_predict_reads_columns_as_in_training(run, search):
+    run(f"{search} p.csv --target ill --save m.json")
+    Path("new.csv").write_text("ward;dose;sex;seen\n1;0,5;0;01/02/2024\n2;0,5;0;03/04/2024\n")
+    assert run("predict m.json new.csv") == "prediction\nFalse\nTrue\n"
+    assert run("predict m.json new.csv --json").splitlines()[1] == '{"prediction": true}'
+
+
+def test_predict_prints_the_transformed_table(run):
+    Path("new.csv").write_text("id,x\n007,0.5\n1.10,?\n9,4\n")
+    dc.find_cuts({"x": [1, 2], "y": [0, 1]}, "y").save("cuts.json")
+    assert run("predict cuts.json new.csv") == "id,x\n007,0\n1.10,-1\n9,1\n"
+    dc.group_values({"id": ["9", "z"], "y": [0, 1]}, "y").save("groups.json")
+    assert run("predict groups.json new.csv").splitlines()[3] == '"{""9""}",4'
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("", "COMMAND"),
+        ("tree absent.csv --target ill", "'absent.csv': No such file"),
+        ("tree p.csv", "--target"),
+        ("tree p.csv --target il", "did you mean 'ill'"),
+        ("tree p.csv --target ill --exclude dos", "did you mean 'dose'"),
+        ("tree p.csv --target ill --max-depth deep", "a whole number"),
+        ("tree p.csv --target ill --json --sql", "not allowed"),
+        ("tree p.csv --target ill --encoding morse", "--encoding 'morse'"),
+        ("tree p.csv --target dose", "--nominal 'dose'"),
+        ("tuples p.csv --target ill", "--bin METHOD"),
+        ("reduct p.csv --target ill --bin mdlp --max-size 1", "--max-size 1"),
+        ("rules p.csv --target ill", "--goal"),
+        ("rules p.csv --target sex --goal yes", "are 0, 1"),
+        ("tree p.csv --target ill --save ./p.csv", "overwrite the input"),
+        ("tree p.csv --target ill --plot p.csv", "overwrite the input"),
+        ("tree p.csv --target ill --plot tree", ".png"),
+        ("tree p.csv --target ill --save absent/m.json", "folder"),
+        ("predict p.csv p.csv", "model"),
+    ],
+)
+def test_a_mistake_gets_one_line(capsys, line, message):
+    before = Path("p.csv").read_bytes()
+    assert main(line.split()) != 0
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert message in err
+    assert Path("p.csv").read_bytes() == before
+
+
+def test_a_closed_pipe_is_quiet():
+    command = [sys.executable, "-m", "discerna.cli", "tree", "p.csv", "--target", "ill"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == 141

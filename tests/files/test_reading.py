@@ -1,0 +1,203 @@
+import csv
+import gzip
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from discerna.files import read_table
+
+CLEAN = """\
+city,size,count,when,sold,code
+Köln,1.5,3,2024-01-15,true,007
+São Paulo,2.25,1500,2024-02-03,false,012
+"Paris, TX",-0.5,?,2024-03-28,true,103
+"""
+VALUES = {
+    "city": ["Köln", "São Paulo", "Paris, TX"],
+    "size": [1.5, 2.25, -0.5],
+    "count": [3, 1500, None],
+    "when": np.array(["2024-01-15", "2024-02-03", "2024-03-28"], "M8[D]").tolist(),
+    "sold": [True, False, True],
+    "code": ["007", "012", "103"],
+}
+SEMICOLONS = CLEAN.replace(",", ";").replace("; TX", ", TX")
+
+
+def values(table):
+    return {name: [v if v == v else None for v in table[name].tolist()] for name in table}
+
+
+def dated(*days):
+    text = CLEAN
+    for iso, day in zip(VALUES["when"], days, strict=True):
+        text = text.replace(str(iso), day)
+    return text
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        path = tmp_path / "table.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(path, **options)
+
+    return read
+
+
+SPELLINGS = {
+    "clean": CLEAN,
+    "gzip": gzip.compress(CLEAN.encode()),
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "split accents": CLEAN.replace("ö", "o\u0308"),
+    "tabs": SEMICOLONS.replace(";", "\t"),
+    "decimal commas": SEMICOLONS.replace(".", ","),
+    "thousands points": SEMICOLONS.replace(".", ",").replace("1500", "1.500"),
+    "thousands commas": CLEAN.replace("1500", '"1,500"'),
+    "padded": "  " + SEMICOLONS.replace(";", " , ").replace("\n", " \n  "),
+    "empty rows": "\n" + CLEAN.replace("\n", "\n\n  \n,,,,,\n"),
+    "empty columns": "Sales\n" + CLEAN.replace("\n", ",,,,,,,,\n"),
+    "title": "Sales, by city\n\n" + CLEAN,
+    "filled title": "Sales;;;;;\nExported;2024;;;;\n" + SEMICOLONS,
+    "separator line": "sep=;\n" + SEMICOLONS,
+    "capitals": CLEAN.replace("true", "TRUE").replace("false", "False"),
+    "typographic minus": CLEAN.replace("-0.5", "\u22120.5"),
+    "day first": dated("15/01/2024", "03/02/2024", "28/03/2024"),
+    "month first": dated("1/15/2024", "2/3/2024", "3/28/2024"),
+    "dotted dates": dated("15.01.2024", "03.02.2024", "28.03.2024"),
+    "month names": dated("15 Jan 2024", "3 Feb 2024", "28 Mar 2024"),
+}
+
+
+@pytest.mark.parametrize("name", SPELLINGS)
+def test_every_spelling_gives_the_clean_table(read, name):
+    assert values(read(SPELLINGS[name])) == VALUES
+
+
+@pytest.mark.parametrize("word", ["Рупи Мабети", "墩很荤隘", "맸밌묶", "53 µm ✅", "Zoë"])
+def test_utf8_in_any_script(read, word):
+    assert read(f"a,b\n{word},1\n")["a"].tolist() == [word]
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "options", "expected"),
+    [
+        ("a;b\n1.234;x\n", "'a' holds '1.234'.*decimal=", {"decimal": ","}, [1234]),
+        ("a;b\n1,234;x\n", "'a' holds '1,234'.*decimal=", {"decimal": ","}, [1.234]),
+        ('a,b\n"1,234",x\n', "'a' holds '1,234'.*decimal=", {"decimal": "."}, [1234]),
+        ("a;b\n1,5;2.5\n", "'a' holds '1,5'.*text=", {"text": "a"}, ["1,5"]),
+        ("a;b\n1,5;x\n2.5;y\n", "'a' holds '1,5'.*text=", {"nominal": "a"}, ["1,5", "2.5"]),
+        ("a\n1\n2\n3\n4\n-\n", "row 5.*missing='-'", {"missing": "-"}, [1, 2, 3, 4, None]),
+        ("a\n12%\n7%\n", "'a' holds '12%'", {"text": "a"}, ["12%", "7%"]),
+        ("a\n1.5 kg\n7 kg\n", "'1.5 kg'.*unit", {"text": "a"}, ["1.5 kg", "7 kg"]),
+        ("a\n1e999\n", "cannot hold", {"text": "a"}, ["1e999"]),
+        ("a\n9007199254740993\n.5\n", "cannot hold", {"text": "a"}, ["9007199254740993", ".5"]),
+        ("b,a\nx,1\nTotal,1\n", "skip_footer=1", {"skip_footer": 1}, [1]),
+        ("b,a\nx,1\ny,2\nend\n", "line 4 .'end'.*skip_footer=", {"skip_footer": 1}, [1, 2]),
+        ("u,,v\na,b,c\n1,2,3\n", "column 2 has no name.*skip=1", {"skip": 1}, [1]),
+        ("a\n1,5\n2,5\n", "line 2.*separator=", {"separator": ";"}, [1.5, 2.5]),
+    ],
+)
+def test_doubt_is_an_error_that_an_option_settles(read, text, message, options, expected):
+    with pytest.raises(ValueError, match=message):
+        read(text)
+    assert values(read(text, **options))["a"] == expected
+
+
+@pytest.mark.parametrize(
+    ("written", "date_format"), [("01/02/2024", "%d/%m/%Y"), ("2/1/24", "%m/%d/%y")]
+)
+def test_doubtful_dates_need_a_format(read, written, date_format):
+    with pytest.raises(ValueError, match=f"'a' holds '{written}'.*date_format="):
+        read(f"a\n{written}\n")
+    assert read(f"a\n{written}\n", date_format=date_format)["a"][0] == np.datetime64("2024-02-01")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "empty"),
+        ("a,a\n1,2\n", "named 'a'"),
+        ("a,b\n1,2\n3,4,5\n6,7\n", "line 3"),
+        ("a,b\nx,1,2\ny,3,4\n", "line 2"),
+        ('a,b\n1,"x\n2,y\n', "line 2 opens a quote"),
+        ("a,b\nx,y\na,b\n", "row 2 repeats the header"),
+        ("1.5,2\n3,4\n", "header=None"),
+        ("a\n2024-01-31\n2024-02-31\n", "'2024-02-31'"),
+        (gzip.compress(CLEAN.encode())[:-9], "gzip file is damaged"),
+        (b"PAR1\0\0", "Parquet file is damaged"),
+        (b"PK\x03\x04", "workbook"),
+    ],
+)
+def test_a_broken_file_names_the_cause(read, content, message):
+    with pytest.raises(ValueError, match=message):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["1"] * 50_000 + ["1.5"], [1] * 50_000 + [1.5]),
+        ([str(2**63 - 1), "?"], [2**63 - 1, None]),
+        ([str(2**64 - 1), "+1"], [2**64 - 1, 1]),
+        ([str(2**64 + 1), "1"], [str(2**64 + 1), "1"]),
+        (["1.234", "2.000"], [1.234, 2]),
+        (["inf", "-Infinity", "1e3", ".5", "5."], [np.inf, -np.inf, 1000, 0.5, 5]),
+        (["none", "None", "missing", "NA", ""], ["none", "None", "missing", None, None]),
+        (["2", "3", "4", "5more"], ["2", "3", "4", "5more"]),
+        (["1.2.10", "1.3.11"], ["1.2.10", "1.3.11"]),
+        (['"x, ""y""\nz"', '5" nail'], ['x, "y"\nz', '5" nail']),
+        (["?", "?"], [None, None]),
+        ([], []),
+    ],
+)
+def test_values_stay_exact(read, cells, expected):
+    assert values(read("a,b\n" + "".join(f"{cell},x\n" for cell in cells)))["a"] == expected
+
+
+def test_zoned_times_become_utc(read):
+    assert read("a\n2024-01-01T12:30:00+02:00\n")["a"][0] == np.datetime64("2024-01-01T10:30")
+
+
+def test_options(read):
+    table = read("NA,1.1,2\nDE,1.10,3\n", header=None, not_missing="NA", nominal="x1", weights="x2")
+    assert values(table) == {"x0": ["NA", "DE"], "x1": ["1.1", "1.10"]}
+    assert table.weights.tolist() == [2, 3]
+    assert read("a\nжизнь\n".encode("cp1251"), encoding="cp1251")["a"].tolist() == ["жизнь"]
+    with pytest.raises(ValueError, match="did you mean 'city'"):
+        read(CLEAN, text="cty")
+
+
+def test_files_that_pandas_wrote(read):
+    frame = pd.DataFrame({"a": [1.5, None, 3], "b": ["?", "x", "y"]}, index=[7, 3, 4])
+    assert values(read(frame.to_parquet())) == {"a": [1.5, None, 3], "b": ["?", "x", "y"]}
+    table = read(frame.to_csv())
+    assert (table.columns, table.roles.ignored) == (("index", "a", "b"), ("index",))
+
+
+def test_reference_files_agree_with_a_plain_reader(shared):
+    paths = sorted(shared("data").rglob("*.csv"))
+    assert paths
+    for path in paths:
+        with path.open(newline="") as file:
+            names, *rows = ([cell.strip() for cell in row] for row in csv.reader(file) if row)
+        expected = {name: [_plain(row[at]) for row in rows] for at, name in enumerate(names)}
+        assert values(read_table(path)) == expected, path.name
+        assert values(read_table(path, header="goals")) == expected, path.name
+
+
+def _plain(cell):
+    try:
+        return float(cell)
+    except ValueError:
+        return {"?": None, "TRUE": True, "FALSE": False}.get(cell, cell)
+
+
+def test_importing_loads_no_reader():
+    code = "import discerna.files, sys; print({'pyarrow', 'charset_normalizer'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
