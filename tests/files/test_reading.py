@@ -79,7 +79,7 @@ def test_every_spelling_gives_the_clean_table(read, name):
     assert values(read(SPELLINGS[name])) == VALUES
 
 
-@pytest.mark.parametrize("word", ["Рупи Мабети", "墩很荤隘", "맸밌묶", "53 µm ✅", "Zoë"])
+@pytest.mark.parametrize("word", ["Рупи Мабети", "墩很荤隘", "맸밌묶", "53 µm ✅", "Zoë", "°C"])
 def test_utf8_in_any_script(read, word):
     assert read(f"a,b\n{word},1\n")["a"].tolist() == [word]
 
@@ -93,6 +93,7 @@ def test_utf8_in_any_script(read, word):
         ("a;b\n1,5;2.5\n", "'a' holds '1,5'.*text=", {"text": "a"}, ["1,5"]),
         ("a;b\n1,5;x\n2.5;y\n", "'a' holds '1,5'.*text=", {"nominal": "a"}, ["1,5", "2.5"]),
         ("a\n1\n2\n3\n4\n-\n", "row 5.*missing='-'", {"missing": "-"}, [1, 2, 3, 4, None]),
+        ("a\n#REF!\n1.5\n2\n", "'#REF!'", {"missing": "#REF!"}, [None, 1.5, 2]),
         ("a\n12%\n7%\n", "'a' holds '12%'", {"text": "a"}, ["12%", "7%"]),
         ("a\n1.5 kg\n7 kg\n", "'1.5 kg'.*unit", {"text": "a"}, ["1.5 kg", "7 kg"]),
         ("a\n1e999\n", "cannot hold", {"text": "a"}, ["1e999"]),
@@ -132,6 +133,7 @@ def test_doubtful_dates_need_a_format(read, written, date_format):
         (gzip.compress(CLEAN.encode())[:-9], "gzip file is damaged"),
         (b"PAR1\0\0", "Parquet file is damaged"),
         (b"PK\x03\x04", "workbook"),
+        (CLEAN.encode("utf-16-le"), "encoding="),
     ],
 )
 def test_a_broken_file_names_the_cause(read, content, message):

@@ -6,7 +6,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 _HEAD = 32
-_STRAY_SHARE_OF_VALUES = 0.2
 _STRAY_SHARE_OF_ROWS = 0.05
 
 
@@ -28,11 +27,11 @@ class Cells:
         place = pc.index(_matches(self.values, pattern), matching).as_py()
         return None if place < 0 else str(self.values[place].as_py())
 
-    def refuse_strays(self, pattern: str, kind: str) -> None:
+    def refuse_strays(self, pattern: str, kind: str, share_of_values: float) -> None:
         """A slip in a few cells must not turn a column of numbers or dates into labels."""
         strays = pc.invert(_matches(self.values, pattern))
         by_value, by_row = (pc.mean(part).as_py() for part in (strays, strays.take(self.codes)))
-        if by_value and (by_value <= _STRAY_SHARE_OF_VALUES or by_row <= _STRAY_SHARE_OF_ROWS):
+        if by_value and (by_value <= share_of_values or by_row <= _STRAY_SHARE_OF_ROWS):
             stray = self.first(pattern, matching=False)
             raise self.refusal(stray, f"among {kind}; correct it or give missing={stray!r}")
 

@@ -1,6 +1,7 @@
 """A file's bytes, as text or as Parquet columns."""
 
 import gzip
+import math
 import os
 import unicodedata
 import zlib
@@ -11,8 +12,8 @@ import pyarrow as pa
 
 from discerna.table.extras import require
 
-# Given every code page to choose from, the library often misreads a few accents in a short file.
-_DETECTED_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+# The first that decodes wins: the library's own ranking is for prose, and takes "°C" for "Â°C".
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _WORKBOOK_OR_ZIP = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -30,8 +31,9 @@ def decoded(raw: bytes, encoding: str | None) -> str:
     """The text, with one spelling for line ends and for accents."""
     if encoding is None:
         library = require("charset_normalizer", "files", "read_table")
-        match = library.from_bytes(raw, cp_isolation=_DETECTED_ENCODINGS).best()
-        if match is None:
+        matches = library.from_bytes(raw, cp_isolation=_ENCODINGS, threshold=math.inf)
+        match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+        if match is None or "\0" in str(match)[:4]:
             raise ValueError("the file is not Unicode or Windows-1252 text; give its encoding=")
         text = str(match)
     else:

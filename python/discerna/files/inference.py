@@ -69,7 +69,7 @@ def _values(cells: Cells, marks: list[str], shown: set[str], spelling: Spelling)
         return dates
     if not marks:
         refuse_near_numbers(cells)
-        cells.refuse_strays(DATE, "dates")
+        cells.refuse_strays(DATE, "dates", 1 / 3)
         return cells.values
     if cells.first(ZERO_PADDED) is not None:
         return cells.values

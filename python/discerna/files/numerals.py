@@ -75,4 +75,6 @@ def refuse_near_numbers(cells: Cells) -> None:
         if measured and len(set(units.to_pylist()) - {""}) == 1:
             raise cells.refusal(cells.first(_WITH_UNIT), "with a unit; move that to the header")
     if cells.first(r"0\d+") is None:
-        cells.refuse_strays(_NUMBER, "numbers")
+        # Whole numbers mix with words in labels, such as 2, 3, 4 and "more"; fractions seldom do.
+        has_fraction = cells.first(rf"{_SIGN}\d+[.,]\d+") is not None
+        cells.refuse_strays(_NUMBER, "numbers", 1 / 3 if has_fraction else 1 / 5)
