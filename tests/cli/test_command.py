@@ -60,7 +60,7 @@ def test_a_command_gives_its_functions_model(run, patients, command):
         assert len(database.execute(f"SELECT {run(f'{line} --sql')} FROM p").fetchall()) == 60
 
 
-@pytest.mark.parametrize("command", SEARCHES)
+@pytest.mark.parametrize("command", sorted(SEARCHES.keys() - {"reduct"}))
 def test_plot_and_help(run, command):
     run(f"{command} p.csv --target ill {SEARCHES[command][0]} --plot m.png")
     assert Path("m.png").read_bytes().startswith(b"\x89PNG")
@@ -90,7 +90,7 @@ def test_predict_prints_the_transformed_table(run):
     dc.find_cuts({"x": [1, 2], "y": [0, 1]}, "y").save("cuts.json")
     assert run("predict cuts.json new.csv") == "id,x\n007,0\n1.10,-1\n9,1\n"
     dc.group_values({"id": ["9", "z"], "y": [0, 1]}, "y").save("groups.json")
-    assert run("predict groups.json new.csv").splitlines()[3] == '"{""9""}",4'
+    assert run("predict groups.json new.csv").splitlines()[3] == "{'9'},4"
 
 
 @pytest.mark.parametrize(

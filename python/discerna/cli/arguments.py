@@ -166,7 +166,9 @@ def build_parser() -> Parser:
         form.add_argument("--json", action="store_true", help="print the model as JSON")
         form.add_argument("--sql", action="store_true", help="print the model as SQL")
         output.add_argument("--save", metavar="PATH", help="save the model, for predict")
-        output.add_argument("--plot", metavar="PATH", help="draw it, as .png, .svg or .pdf")
+        search.set_defaults(plot=None)
+        if name != "reduct":
+            output.add_argument("--plot", metavar="PATH", help="draw it, as .png, .svg or .pdf")
         _add(search.add_argument_group("reading"), READING)
     purpose = "apply a saved model to a file, and print the result as CSV"
     predict = commands.add_parser("predict", help=purpose, description=purpose)
