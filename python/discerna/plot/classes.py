@@ -1,0 +1,66 @@
+"""The classes of the rows in a picture, and their colours."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from discerna.models.goal import Goal
+from discerna.models.wording import value_text
+from discerna.plot.style import FAINT, GOAL, PALETTE, REST
+from discerna.table.arrays import Array, Floats
+from discerna.table.table import Table
+
+
+def target_in(table: Table, name: str) -> list[str] | str | None:
+    """The column or columns that hold a model's target, if the table has them."""
+    if name in table:
+        return name
+    parts = name.split(", ")
+    return parts if all(part in table for part in parts) else None
+
+
+def absent_target(name: str) -> ValueError:
+    return ValueError(f"the data has no column {name!r}; give the classes: plot(data, target)")
+
+
+def class_names(classes: Array) -> list[str]:
+    return [value_text(label) for label in classes]
+
+
+class ClassColors:
+    """A colour for each of the largest classes, and grey for all the others together."""
+
+    def __init__(self, names: Sequence[str], sizes: Floats) -> None:
+        kept = np.sort(np.argsort(-sizes, kind="stable")[: len(PALETTE)])
+        self.legend = {names[at]: color for at, color in zip(kept, PALETTE, strict=False)}
+        if len(names) > len(kept):
+            self.legend[f"{len(names) - len(kept):,} more"] = FAINT
+        self.colors = list(self.legend.values())
+        self.places = np.full(len(names), len(kept))
+        """Each class's place in `colors`."""
+        self.places[kept] = np.arange(len(kept))
+
+    def merged(self, counts: Floats) -> Array:
+        """Counts by class as counts by colour."""
+        return np.bincount(self.places, counts, len(self.colors))
+
+
+def goal_legend(own: Goal | None, goal: Any) -> dict[str, str]:
+    """The key to the goal's rows and the rest. `goal` is one that the call names."""
+    if goal is not None:
+        return {value_text(goal): GOAL, "the rest": REST}
+    if own is None:
+        return {"True": GOAL, "the rest": REST}
+    name = own.text() if own.is_fitted or own.columns else value_text(own.label)
+    return {name: GOAL, "the rest": REST}
+
+
+def goal_target(table: Table, target: Any, own: Goal | None) -> Any:
+    """The target that the call gives, or else the columns that hold the model's own."""
+    if target is not None or own is None:
+        return target
+    found = list(own.columns) if len(own.columns) > 1 else target_in(table, own.target)
+    if found is None:
+        raise absent_target(own.target)
+    return found
