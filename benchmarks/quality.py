@@ -8,11 +8,17 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import load_breast_cancer
 from sklearn.metrics import balanced_accuracy_score
-from sklearn.model_selection import KFold, StratifiedKFold
+from sklearn.model_selection import KFold, StratifiedKFold, cross_val_score
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import discerna as dc
 from benchmarks.harness import Figure
+from discerna.sklearn import (
+    DecompositionClassifier,
+    DiscernibilityTreeClassifier,
+    FrugalTreeClassifier,
+    RuleClassifier,
+)
 
 MOOT = Path(__file__).parents[2] / "shared/data/moot"
 NAMED = ["breast cancer", "pima", "ionosphere", "australian", "kc1", "satimage"]
@@ -78,6 +84,25 @@ def class_quality() -> Iterator[Figure]:
     )
 
 
+def estimator_quality() -> Iterator[Figure]:
+    def accuracy(estimator) -> float:
+        folds = StratifiedKFold(5, shuffle=True, random_state=0)
+        scores = [cross_val_score(estimator, *class_table(n), cv=folds) for n in NAMED + OTHERS]
+        return float(np.mean(scores))
+
+    bar = round(accuracy(DecisionTreeClassifier(random_state=0)), 3)
+    shallow = accuracy(DecisionTreeClassifier(max_depth=4, random_state=0))
+    detail = f"the target is scikit-learn's default tree; at depth 4 it has {shallow:.3f}"
+    for name, estimator in [
+        ("DecompositionClassifier", DecompositionClassifier()),
+        ("DiscernibilityTreeClassifier", DiscernibilityTreeClassifier()),
+        ("FrugalTreeClassifier(accuracy)", FrugalTreeClassifier(aim="accuracy")),
+        ("FrugalTreeClassifier", FrugalTreeClassifier()),
+        ("RuleClassifier", RuleClassifier()),
+    ]:
+        yield Figure(f"accuracy, {name}", accuracy(estimator), bar, detail)
+
+
 def goal_table(path: Path) -> tuple[pd.DataFrame, list[str], list[str]]:
     frame = pd.read_csv(path, na_values="?", skipinitialspace=True).rename(columns=str.strip)
     frame = frame[[name for name in frame if not name.endswith("X")]]
@@ -125,4 +150,4 @@ def goal_quality() -> Iterator[Figure]:
     yield Figure("gain of the best tenth, 11 moot tables", ours, 0.65, detail)
 
 
-BENCHMARKS = [class_quality, goal_quality]
+BENCHMARKS = [class_quality, estimator_quality, goal_quality]

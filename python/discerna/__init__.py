@@ -3,9 +3,11 @@
 from discerna._kernels.bitset import kernel_path
 from discerna.cuts.boolean import all_minimal_cuts, candidate_cuts, check_cuts, discernibility_table
 from discerna.cuts.find import find_cuts
+from discerna.files import read_table
 from discerna.frugal.find import grow_forest
 from discerna.information.decomposition import decompose
 from discerna.information.measures import conditional_entropy, entropy, mutual_information
+from discerna.information.selection import column_information, select_columns
 from discerna.information.tuples import search_tuples
 from discerna.models.condition import Condition, Interval
 from discerna.models.cuts import Cuts
@@ -16,6 +18,8 @@ from discerna.models.groups import Groups
 from discerna.models.ranking import ScoredTuple, TupleRanking
 from discerna.models.reduct import Reduct
 from discerna.models.rule import Rule, Rules
+from discerna.models.selection import Selection
+from discerna.models.storage import from_json, load
 from discerna.models.tree import Split, Tree
 from discerna.roughsets.approximations import approximate
 from discerna.roughsets.grouping import group_values
@@ -42,6 +46,7 @@ __all__ = [
     "Rule",
     "Rules",
     "ScoredTuple",
+    "Selection",
     "Split",
     "Table",
     "Tree",
@@ -51,6 +56,7 @@ __all__ = [
     "approximate",
     "candidate_cuts",
     "check_cuts",
+    "column_information",
     "conditional_entropy",
     "decompose",
     "discernibility_table",
@@ -60,12 +66,16 @@ __all__ = [
     "find_ranges",
     "find_reduct",
     "find_rules",
+    "from_json",
     "group_values",
     "grow_forest",
     "grow_tree",
     "histogram",
     "kernel_path",
+    "load",
     "mutual_information",
     "prime_implicants",
+    "read_table",
     "search_tuples",
+    "select_columns",
 ]

@@ -73,7 +73,7 @@ def test_minimum_claims_no_proof_at_its_time_limit():
 
 def test_a_missing_solver_gives_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "highspy", None)
-    with pytest.raises(ImportError, match="pip install highspy"):
+    with pytest.raises(ImportError, match=r'needs highspy: run `pip install ".\[exact\]"`'):
         dc.find_cuts(SEVEN_ROWS, "y", method="minimum")
 
 

@@ -31,6 +31,9 @@ def test_apply_keeps_missing_unseen_and_other_columns():
     groups = dc.group_values({"day": ["mon", "sat", "tue"], "x": [0.5, 1.5, 2.5]}, [0, 1, 0])
     assert str(groups).splitlines()[1] == "  day  {mon, tue} {sat}"
     new = groups.apply({"day": ["tue", "fri", None], "x": [1.5, 2, 3]})
-    assert (new["day"].tolist(), new["x"].tolist()) == (["{mon, tue}", "{fri}", None], [1.5, 2, 3])
+    assert (new["day"].tolist(), new["x"].tolist()) == (
+        ["{mon, tue}", "(unseen)", None],
+        [1.5, 2, 3],
+    )
     with pytest.raises(ValueError, match="no column is nominal"):
         dc.group_values({"x": [1, 2]}, [0, 1])

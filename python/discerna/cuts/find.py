@@ -28,12 +28,12 @@ _BY_CLASS: dict[str, Method] = {
     "chimerge": chimerge_cuts,
     "oner": oner_cuts,
 }
-_WITHOUT_TARGET: dict[str, Method] = {
+METHODS_WITHOUT_TARGET: dict[str, Method] = {
     "width": width_cuts,
     "quantile": quantile_cuts,
     "natural": natural_cuts,
 }
-METHODS = _WHOLE_TABLE | _BY_CLASS | _WITHOUT_TARGET
+METHODS = _WHOLE_TABLE | _BY_CLASS | METHODS_WITHOUT_TARGET
 
 
 def find_cuts(
@@ -67,7 +67,12 @@ def find_cuts(
     options = options_of(search, method, options)
     states = "nominal" if method in _WHOLE_TABLE else "none"
     problem = pose(
-        data, target, columns, exclude, states=states, needs_target=method not in _WITHOUT_TARGET
+        data,
+        target,
+        columns,
+        exclude,
+        states=states,
+        needs_target=method not in METHODS_WITHOUT_TARGET,
     )
     with Workers(n_jobs, progress, "cuts") as workers:
         return search(problem, workers, **options)

@@ -115,6 +115,7 @@ def as_cuts(
         {n: Binning(cuts[places[n]], ordered[places[n]].categories) for n in names},
         method,
         tuple(column.name for column in problem.nominal),
+        target=problem.target.name,
         counts={} if counts is None else {name: counts[places[name]] for name in names},
         **more,
     )

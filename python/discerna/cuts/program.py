@@ -6,19 +6,13 @@ from typing import Any
 import numpy as np
 
 from discerna.table.arrays import Array
+from discerna.table.extras import require
 
 _MOST_CELLS = 20_000_000
 
 
 def load_solver() -> Any:
-    try:
-        import highspy
-    except ImportError as error:
-        raise ImportError(
-            'method="minimum" needs the HiGHS solver: run `pip install highspy`, or '
-            '`pip install ".[exact]"` in a clone of discerna'
-        ) from error
-    return highspy
+    return require("highspy", "exact", 'method="minimum"')
 
 
 def solve_cover(

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from discerna._kernels.impurity import entropy_between
-from discerna.table.counts import seen_counts
+from discerna.table.counts import counts_without_and_with
 from discerna.table.guards import countable
 from discerna.table.histogram import histogram
 from discerna.table.options import nats_per_unit
+from discerna.table.states import States
 from discerna.table.table import Table, as_table
 from discerna.table.target import Target, read_target
 
@@ -43,9 +44,11 @@ def target_entropy(target: Target) -> float:
 
 def _entropy_given(table: Table, target: Target, given: Any) -> float:
     table = table.counted()
-    columns = [countable(table.column(name)) for name in table.names(given)]
-    coarse, fine = (
-        seen_counts(some, len(table), table.exact_weights)
-        for some in (columns, [*columns, target.states])
+    return entropy_given(
+        table, target.states, [countable(table.column(n)) for n in table.names(given)]
     )
+
+
+def entropy_given(table: Table, target: States, given: list[States]) -> float:
+    coarse, fine = counts_without_and_with(given, target, len(table), table.exact_weights)
     return entropy_between(coarse, fine, table.total)

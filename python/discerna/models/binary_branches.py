@@ -46,6 +46,7 @@ class BinaryBranches:
     children: Array
     obliques: Mapping[int, Condition]
 
+    is_exhaustive = True
     note = 'A missing value takes the branch that says "missing".'
 
     @lazy

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from discerna.models import sql
 from discerna.models.bin_table import BinCounts, BinTable
 from discerna.models.binning import Binning
+from discerna.models.model import Model
 from discerna.models.separation import Separation, optimality_text
 from discerna.models.wording import name_text, value_text
 from discerna.table.arrays import Array, frozen
@@ -27,7 +29,7 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Cuts(Mapping[str, Array]):
+class Cuts(Model, Mapping[str, Array]):
     """The sorted cuts of each ordered column. `x <= cut` goes left."""
 
     binnings: Mapping[str, Binning]
@@ -36,6 +38,8 @@ class Cuts(Mapping[str, Array]):
     """The nominal columns that were searched. They pass through unchanged."""
     separation: Separation | None = None
     """How the training rows came out, for methods that aim at consistency."""
+    target: str = ""
+    """What the counts are of; empty if no target was given."""
     steps: tuple[Step, ...] = ()
     """The greedy choices in order, before pruning."""
     counts: Mapping[str, BinCounts] = field(default_factory=dict)
@@ -94,6 +98,15 @@ class Cuts(Mapping[str, Array]):
         if str(name) not in self.counts:
             raise ValueError("these cuts hold no counts; pass them to find_cuts as fixed= for that")
         return self.counts[str(name)].table(str(name), labels)
+
+    def to_sql(self) -> dict[str, str]:
+        """For each ordered column, an expression for its bin number."""
+
+        def bins(name: str, binning: Binning) -> str:
+            tests = (binning.span(name, 0, number) for number in range(len(binning.cuts) + 1))
+            return sql.case(((sql.predicate(test), at) for at, test in enumerate(tests)), -1)
+
+        return {name: bins(name, binning) for name, binning in self.binnings.items()}
 
     def _labelled(self, bins: OrderedColumn) -> OrderedColumn:
         categories = np.array(self.labels(bins.name), object)

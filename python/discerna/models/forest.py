@@ -8,6 +8,7 @@ from discerna.models.evaluation import Evaluation
 from discerna.models.frugal_text import score_text
 from discerna.models.frugal_tree import FrugalTree
 from discerna.models.leaves import GoalEvaluation
+from discerna.models.model import Model
 from discerna.models.wording import name_text, percent
 from discerna.table.arrays import Array, Floats
 from discerna.table.layout import counted, grid
@@ -16,7 +17,7 @@ _PRINTED_TREES = 16
 
 
 @dataclass(frozen=True, repr=False)
-class Forest(Sequence[FrugalTree]):
+class Forest(Model, Sequence[FrugalTree]):
     """Frugal trees, best first. It predicts by the best."""
 
     trees: tuple[FrugalTree, ...]
@@ -39,6 +40,9 @@ class Forest(Sequence[FrugalTree]):
 
     def predict_proba(self, data: Any) -> Floats:
         return self.best.predict_proba(data)
+
+    def to_sql(self) -> str | dict[str, str]:
+        return self.best.to_sql()
 
     def evaluate(
         self, data: Any, target: Any = None, **options: Any

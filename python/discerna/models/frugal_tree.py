@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from discerna.models import sql
 from discerna.models.condition import Condition, first_passed
 from discerna.models.evaluation import Costs, Evaluation, class_leaves
 from discerna.models.frugal_text import tree_in_words, tree_text
 from discerna.models.goal import Goal
 from discerna.models.heaven import Heaven
 from discerna.models.leaves import GoalEvaluation, Leaf
+from discerna.models.model import Model
 from discerna.models.parsing import Parser
 from discerna.models.rule import Rule
 from discerna.models.scoring import Goals, evaluate_goals
@@ -20,7 +22,7 @@ from discerna.table.table import as_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FrugalTree:
+class FrugalTree(Model):
     """A row leaves at the first of `conditions` that it passes, or else at the last leaf.
 
     `exits` has a 1 for each leaf that leads to the goal and a 0 for the others. The final else is
@@ -96,14 +98,18 @@ class FrugalTree:
 
     def predict(self, data: Any) -> Array:
         """The class of each row's exit; for goals, the mean distance to heaven of its leaf."""
+        return self._outcomes().take(self.apply(data), axis=0)
+
+    def to_sql(self) -> str | dict[str, str]:
+        """An expression for `predict`."""
+        tests = [sql.predicate(condition) for condition in self.conditions]
+        return sql.outcomes(tests, self._outcomes(), self.goal.target if self.goal else "")
+
+    def _outcomes(self) -> Array:
         if self.goal is not None:
-            outcomes = self.goal.labels(np.array(self.exits, bool))
-        else:
-            assert self.overall is not None
-            outcomes = np.array(
-                [(leaf if leaf.rows else self.overall).distance for leaf in self.leaves]
-            )
-        return outcomes.take(self.apply(data), axis=0)
+            return self.goal.labels(np.array(self.exits, bool))
+        assert self.overall is not None
+        return np.array([(leaf if leaf.rows else self.overall).distance for leaf in self.leaves])
 
     def predict_proba(self, data: Any) -> Floats:
         """The training shares in each row's leaf, in the order of `classes`."""

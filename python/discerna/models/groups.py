@@ -1,24 +1,27 @@
 """Groups of the values of nominal columns."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
+from discerna.models import sql
+from discerna.models.condition import Condition
+from discerna.models.model import Model
 from discerna.models.separation import Separation
 from discerna.models.wording import name_text, value_text
-from discerna.table.columns import Column, NominalColumn, locate
+from discerna.table.columns import Column, locate
 from discerna.table.from_arrays import from_dictionary, from_list
 from discerna.table.layout import counted, grid
-from discerna.table.states import States
 from discerna.table.table import Table, UnknownColumnError, as_table
 
 Group = tuple[Any, ...]
 
+_UNSEEN = "(unseen)"
+
 
 @dataclass(frozen=True, repr=False)
-class Groups(Mapping[str, tuple[Group, ...]]):
+class Groups(Model, Mapping[str, tuple[Group, ...]]):
     """Each column's values, in groups. Missing stays missing."""
 
     groups: Mapping[str, tuple[Group, ...]]
@@ -36,23 +39,29 @@ class Groups(Mapping[str, tuple[Group, ...]]):
         return len(self.groups)
 
     def apply(self, data: Any) -> Table:
-        """The table with each value replaced by its group's text. An unseen one stands alone."""
+        """The table with each value replaced by its group's text. Unseen ones form a group."""
         table = as_table(data)
         return table.replacing(self._grouped(table.column(name)) for name in self)
 
     def _grouped(self, column: Column) -> Column:
-        groups, states = self.groups[column.name], column.states
-        known = [value for group in groups for value in group]
-        texts = [text for group in groups for text in [_text(group)] * len(group)]
-        each_once = States(np.arange(len(states.levels), dtype=np.uint32), states.levels)
-        places = locate(NominalColumn(column.name, each_once), known).tolist()
-        labels: list[str | None] = [
-            texts[place] if place < len(known) else _text((value,))
-            for place, value in zip(places, states.levels, strict=True)
+        groups = self.groups[column.name]
+        places = locate(column, [value for group in groups for value in group])
+        labels = [
+            *(text for group in groups for text in [_text(group)] * len(group)),
+            None,
+            _UNSEEN,
         ]
-        return from_dictionary(
-            column.name, states.codes, from_list(column.name, [*labels, None]), False
-        )
+        return from_dictionary(column.name, places, from_list(column.name, labels), False)
+
+    def to_sql(self) -> dict[str, str]:
+        """For each column, an expression for its group's text."""
+
+        def grouped(name: str) -> str:
+            tests = [(Condition(name, values=group), _text(group)) for group in self[name]]
+            branches = [*tests, (Condition(name, missing=True), math.nan)]
+            return sql.case(((sql.predicate(test), text) for test, text in branches), _UNSEEN)
+
+        return {name: grouped(name) for name in self}
 
     def to_text(self) -> str:
         values = sum(len(group) for groups in self.groups.values() for group in groups)

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from discerna.models import sql
+from discerna.models.model import Model
 from discerna.models.wording import name_text
 from discerna.table.layout import counted, grid
 
@@ -21,7 +23,7 @@ class ScoredTuple:
 
 
 @dataclass(frozen=True, repr=False)
-class TupleRanking(Sequence[ScoredTuple]):
+class TupleRanking(Model, Sequence[ScoredTuple]):
     """The best tuples of all sizes, best first."""
 
     best: tuple[ScoredTuple, ...]
@@ -36,6 +38,10 @@ class TupleRanking(Sequence[ScoredTuple]):
 
     def __len__(self) -> int:
         return len(self.best)
+
+    def to_sql(self) -> dict[str, str]:
+        """The best tuple's columns."""
+        return sql.kept_columns(self.best[0].columns)
 
     def to_text(self, per_size: int | None = None) -> str:
         rows = []

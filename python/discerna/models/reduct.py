@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from discerna.models import sql
+from discerna.models.model import Model
 from discerna.models.separation import Separation, optimality_text
 from discerna.models.wording import name_text
 from discerna.table.arrays import Mask
@@ -12,7 +14,7 @@ from discerna.table.table import Table, as_table
 
 
 @dataclass(frozen=True, repr=False)
-class Reduct:
+class Reduct(Model):
     """A minimal set of columns that discerns what all the candidate columns do."""
 
     columns: tuple[str, ...]
@@ -32,7 +34,10 @@ class Reduct:
         table = as_table(data)
         dropped = set(self.candidates) - set(table.names(self.columns))
         kept = ((name, table.column(name).owned()) for name in table if name not in dropped)
-        return Table.assemble(kept, len(table), table.weights)
+        return Table.assemble(kept, len(table), table.weights, table.roles)
+
+    def to_sql(self) -> dict[str, str]:
+        return sql.kept_columns(self.columns)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.columns)

@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from discerna.models import sql
 from discerna.models.condition import Condition, all_of, first_passed
 from discerna.models.evaluation import Costs, Evaluation, class_leaves
 from discerna.models.goal import Goal
 from discerna.models.heaven import Heaven
 from discerna.models.leaves import GoalEvaluation
+from discerna.models.model import Model
 from discerna.models.parsing import Parser
 from discerna.models.scoring import Goals, evaluate_goals
 from discerna.models.wording import percent
@@ -23,7 +25,7 @@ _PRINTED_RULES = 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Rule:
+class Rule(Model):
     """Conditions that must all hold, and what they selected in training."""
 
     conditions: tuple[Condition, ...]
@@ -81,8 +83,20 @@ class Rule:
 
         A rule that has no class predicts whether it matches.
         """
-        is_goal = self.matches(data) == self.favours_goal
+        return self._labels(self.matches(data))
+
+    def _labels(self, matching: Mask) -> Array:
+        is_goal = matching == self.favours_goal
         return is_goal if self.goal is None else self.goal.labels(is_goal)
+
+    def where_sql(self) -> str:
+        """An expression for `matches`."""
+        return sql.conjunction(self.conditions)
+
+    def to_sql(self) -> str | dict[str, str]:
+        """An expression for `predict`."""
+        target = self.goal.target if self.goal else ""
+        return sql.outcomes([self.where_sql()], self._labels(np.array([True, False])), target)
 
     def evaluate(
         self,
@@ -124,7 +138,7 @@ def _all_match_missing(rules: Sequence[Rule]) -> bool:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Rules(Sequence[Rule]):
+class Rules(Model, Sequence[Rule]):
     """Rules for one goal, best first."""
 
     rules: tuple[Rule, ...]
@@ -145,8 +159,16 @@ class Rules(Sequence[Rule]):
         """The best rule's prediction; without a rule that scores, the larger class."""
         if self.rules and self.rules[0].score > 0:
             return self.rules[0].predict(data)
-        goal_is_larger = self.goal.goal_rows > self.goal.other_rows
-        return self.goal.labels(np.full(len(as_table(data)), goal_is_larger))
+        return self._base_rate(len(as_table(data)))
+
+    def to_sql(self) -> str | dict[str, str]:
+        """An expression for `predict`."""
+        if self.rules and self.rules[0].score > 0:
+            return self.rules[0].to_sql()
+        return sql.outcomes([], self._base_rate(1), self.goal.target)
+
+    def _base_rate(self, rows: int) -> Array:
+        return self.goal.labels(np.full(rows, self.goal.goal_rows > self.goal.other_rows))
 
     def evaluate(
         self, data: Any, target: Any = None, **options: Any

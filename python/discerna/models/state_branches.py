@@ -60,6 +60,7 @@ class StateBranches:
     tuples: Array
     states: Array
 
+    is_exhaustive = False
     note = "A state that a split has not seen, missing too, is predicted from that split's rows."
 
     @property

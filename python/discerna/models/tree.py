@@ -8,7 +8,9 @@ from typing import Any, Protocol
 import numpy as np
 
 from discerna._kernels.impurity import block_impurities
+from discerna.models import sql
 from discerna.models.condition import Condition, all_of
+from discerna.models.model import Model
 from discerna.models.nodes import Nodes
 from discerna.models.wording import name_text, value_text
 from discerna.table.arrays import Array, Floats
@@ -27,6 +29,10 @@ class Branches(Protocol):
     @property
     def note(self) -> str:
         """What happens to missing and unseen values."""
+
+    @property
+    def is_exhaustive(self) -> bool:
+        """Whether every row takes some branch."""
 
     @property
     def columns(self) -> tuple[str, ...]: ...
@@ -63,7 +69,7 @@ class Split:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tree:
+class Tree(Model):
     """A decision tree. It is flat arrays, and makes its conditions on demand."""
 
     target: str
@@ -158,6 +164,25 @@ class Tree:
         derived = np.zeros((len(table), len(splits)), np.int32 if most < 1 << 31 else np.int64)
         derived[rows, places[at]] = self.branches.ranks(self.nodes, table, rows, at, to)
         return derived
+
+    def to_sql(self) -> str | dict[str, str]:
+        """An expression for `predict`. A node follows its children, to catch unseen states."""
+        nodes, order, tests = self.nodes, [], {0: ""}
+        waiting = [0]
+        while waiting:
+            order.append(node := waiting.pop())
+            for child in nodes.children(node):
+                # The last of branches that take every row needs no test of its own.
+                is_else = self.branches.is_exhaustive and child == nodes.children(node)[-1]
+                own = "" if is_else else sql.conjunction(self.branches.conditions(node, child))
+                tests[child] = " AND ".join(filter(None, [tests[node], own]))
+                waiting.append(child)
+        order = [
+            n for n in order[::-1] if not (self.branches.is_exhaustive and nodes.child_counts[n])
+        ]
+        return sql.outcomes(
+            [tests[node] for node in order[:-1]], self._predictions[order], self.target
+        )
 
     @lazy
     def _predictions(self) -> Array:

@@ -62,6 +62,16 @@ def seen_counts(columns: Codings, rows: int, weights: Floats | None) -> Floats:
     return counts[counts > 0]
 
 
+def counts_without_and_with(
+    columns: Codings, last: States, rows: int, weights: Floats | None
+) -> tuple[Floats, Floats]:
+    """The weights of the columns' joint states, and of those with one more column."""
+    if not _fits_densely([*columns, last], rows):
+        return seen_counts(columns, rows, weights), seen_counts([*columns, last], rows, weights)
+    fine = histogram.dense_counts(code_columns([*columns, last], rows), weights)
+    return fine.reshape(-1, last.cardinality).sum(axis=1), fine
+
+
 def seen_states(columns: Codings, rows: int, weights: Floats | None) -> tuple[list[Array], Floats]:
     """The joint states that occur, as codes by column, and their weights, in sorted order."""
     if not _fits_densely(columns, rows):

@@ -24,6 +24,10 @@ def _library(data: Any) -> str | None:
     return next((package for package in packages if package in _FRAME_READERS), None)
 
 
+def is_frame(data: Any) -> bool:
+    return _library(data) is not None and len(getattr(data, "shape", ())) == 2
+
+
 def read_column(name: str, values: Any) -> Column:
     """One column from any one-dimensional container."""
     library = _library(values)

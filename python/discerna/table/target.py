@@ -83,7 +83,7 @@ def one_class(table: Table) -> Target:
     """The stand-in where a method needs no target."""
     counted = table.counted()
     states = States(np.zeros(len(counted), np.uint8), np.array(["rows"], object))
-    return _encode(counted, [NominalColumn("rows", states)], [])
+    return _encode(counted, [NominalColumn("", states)], [])
 
 
 def _target_names(table: Table, target: Any) -> list[str] | None:

@@ -140,6 +140,11 @@ class TupleCounts:
         inner = np.ascontiguousarray(np.sort(self._places[tuples])[:, ::-1])
         return self._scorer(self.root, 0, 1, tuples.shape[1]).entropies(inner)
 
+    def entropies_with(self, parent: list[int]) -> Floats:
+        """The same, given these columns together with each column in turn."""
+        scorer = self._scorer(self.root, 0, 1, len(parent) + 1)
+        return scorer.entropies_with(self._places[parent])[self._places[:-1]]
+
     def costs_left(self, leaves: Blocks, by_conflict: bool, workers: Workers) -> Floats:
         """What each column would leave in all the leaves: conflict, or else size times entropy."""
         seconds = 0.4e-9 * len(self.names) * len(leaves.rows)

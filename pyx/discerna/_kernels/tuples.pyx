@@ -204,6 +204,20 @@ cdef class Scorer:
                 out[j] = nats(self.logs, self.costs[j])
         return result
 
+    def entropies_with(self, const int32_t[::1] parent):
+        """The conditional entropy given this tuple and each column, in the first leaf."""
+        result = np.empty(self.source.count)
+        cdef double[::1] out = result
+        cdef Py_ssize_t j
+        with nogil:
+            self.enter(self.first)
+            for j in range(parent.shape[0]):
+                self.parent[j] = parent[j]
+            self.score(parent.shape[0], 0, self.source.count)
+            for j in range(self.source.count):
+                out[j] = nats(self.logs, self.costs[j]) / self.total
+        return result
+
     def entropies(self, const int32_t[:, ::1] tuples):
         """The conditional entropy given each of these tuples, in the first leaf."""
         result = np.empty(tuples.shape[0])

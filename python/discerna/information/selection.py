@@ -1,0 +1,136 @@
+"""Choosing columns one at a time by their information, after Brown and others (2012)."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from discerna.information.measures import entropy_given, target_entropy
+from discerna.models.selection import Selection
+from discerna.table.arrays import TIE, Floats
+from discerna.table.counts import joint_states
+from discerna.table.options import nats_per_unit, one_of, whole
+from discerna.table.problem import Problem, pose
+from discerna.table.states import States
+from discerna.table.tuple_counts import TupleCounts
+from discerna.table.workers import Workers
+
+
+def select_columns(
+    data: Any,
+    target: Any,
+    *,
+    k: int = 10,
+    method: str = "jmi",
+    correct: bool = True,
+    columns: Any = None,
+    exclude: Any = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> Selection:
+    """Up to `k` columns in order of choice, by "jmi", "cmim", "mrmr" or "joint".
+
+    With `correct`, what a column of that many values would tell by chance is taken off every
+    mutual information, so that many values are no advantage.
+
+    >>> data = {"a": [0, 0, 1, 1], "copy": [0, 0, 1, 1], "b": [0, 1, 0, 1], "y": [0, 0, 1, 2]}
+    >>> select_columns(data, "y", k=2).columns
+    ('a', 'b')
+    """
+    method, k = one_of("method", method, ["jmi", "cmim", "mrmr", "joint"]), whole("k", k)
+    problem = pose(data, target, columns, exclude, states="all")
+    with Workers(n_jobs, progress, "columns") as workers:
+        steps = list(islice(_choices(_Information(problem, correct, workers), method), k))
+    names = tuple(problem.names[j] for j, _ in steps)
+    return Selection(names, tuple(score for _, score in steps), method, problem.target.name)
+
+
+def _choices(information: "_Information", method: str) -> Iterator[tuple[int, float]]:
+    """Each column in turn, with its score. The first is the most informative by every method."""
+    scores = alone = information.alone
+    chosen: list[int] = []
+    total = np.full(len(alone), np.inf if method == "cmim" else 0.0)
+    while len(chosen) < len(alone):
+        scores = scores.copy()
+        scores[chosen] = -np.inf
+        last = int(np.argmax(scores >= scores.max() - TIE))
+        yield last, float(scores[last])
+        chosen.append(last)
+        if method == "jmi":
+            scores = total = total + information.together_with([last])
+        elif method == "cmim":
+            scores = total = np.minimum(total, information.together_with([last]) - alone[last])
+        elif method == "mrmr":
+            total = total + information.shared_with(last)
+            scores = alone - total / len(chosen)
+        else:
+            scores = information.together_with(chosen)
+
+
+class _Information:
+    """Mutual informations of every candidate column at once."""
+
+    def __init__(self, problem: Problem, correct: bool, workers: Workers) -> None:
+        self._problem, self._correct, self._workers = problem, correct, workers
+        self._counts, self._entropy = TupleCounts.of(problem), target_entropy(problem.target)
+        self._states = [column.states for column in problem.columns]
+        self._cardinalities = np.array([states.cardinality for states in self._states], np.float64)
+        self.alone = self.together_with([])
+
+    def together_with(self, chosen: list[int]) -> Floats:
+        """I(each column and the chosen ones; target)"""
+        given = (
+            joint_states([self._states[j] for j in chosen], self._problem.rows).cardinality
+            if chosen
+            else 1
+        )
+        found: Floats = self._entropy - self._counts.entropies_with(chosen)
+        self._workers.tick()
+        found -= self._by_chance(given * self._cardinalities, len(self._problem.target.classes))
+        return found
+
+    def shared_with(self, column: int) -> Floats:
+        """I(each column; this one)"""
+        other = self._states[column]
+        found = _informations(self._problem, other, self._workers)
+        found -= self._by_chance(self._cardinalities, other.cardinality)
+        return np.maximum(found, 0, out=found)
+
+    def _by_chance(self, states: Floats, classes: int) -> Floats:
+        """Miller and Madow's bias of a mutual information. There are no more states than rows."""
+        rows = self._problem.table.size
+        freedom: Floats = (np.minimum(states, rows) - 1) * (classes - 1)
+        return freedom * (self._correct / (2 * rows))
+
+
+def _informations(problem: Problem, other: States, workers: Workers) -> Floats:
+    def left_by(given: list[States]) -> float:
+        return entropy_given(problem.table, other, given)
+
+    givens = [[column.states] for column in problem.columns]
+    left = workers.each(left_by, givens, 1e-9 * problem.rows * len(givens))
+    gains: Floats = left_by([]) - np.array(left)
+    return np.maximum(gains, 0)
+
+
+def column_information(
+    data: Any,
+    target: Any,
+    *,
+    base: float | None = None,
+    columns: Any = None,
+    exclude: Any = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> dict[str, float]:
+    """Each column's plain mutual information with the target, in the table's order.
+
+    >>> column_information({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1]}, [0, 0, 1, 1], base=2)
+    {'a': 1.0, 'b': 0.0}
+    """
+    problem, unit = pose(data, target, columns, exclude, states="all"), nats_per_unit(base)
+    with Workers(n_jobs, progress, "information") as workers:
+        found = _informations(problem, problem.target.states, workers) / unit
+    by_name = dict(zip(problem.names, found.tolist(), strict=True))
+    return {name: by_name[name] for name in problem.table if name in by_name}

@@ -1,0 +1,109 @@
+"""Models as plain JSON values. Only the classes listed here are ever built from them."""
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from discerna.models.bin_table import BinCounts
+from discerna.models.binary_branches import BinaryBranches
+from discerna.models.binning import Binning
+from discerna.models.condition import Condition, Interval
+from discerna.models.cuts import Cuts, Step
+from discerna.models.evaluation import Costs
+from discerna.models.forest import Forest
+from discerna.models.form import Factor, Form, Term
+from discerna.models.frugal_tree import FrugalTree
+from discerna.models.goal import Goal
+from discerna.models.groups import Groups
+from discerna.models.heaven import Heaven, Objective
+from discerna.models.leaves import Leaf
+from discerna.models.nodes import Nodes
+from discerna.models.ranking import ScoredTuple, TupleRanking
+from discerna.models.reduct import Reduct
+from discerna.models.rule import Rule, Rules
+from discerna.models.scoring import Goals
+from discerna.models.selection import Selection
+from discerna.models.separation import Separation
+from discerna.models.state_branches import Domain, StateBranches
+from discerna.models.tree import Tree
+from discerna.table.values import Written, as_numpy_time
+
+# These names and their fields' names are the file format.
+_CLASSES: dict[str, Any] = {
+    kind.__name__: kind
+    for kind in (
+        *(BinCounts, BinaryBranches, Binning, Condition, Costs, Cuts, Domain, Factor, Forest, Form),
+        *(FrugalTree, Goal, Goals, Groups, Heaven, Interval, Leaf, Nodes, Objective, Reduct, Rule),
+        *(Rules, ScoredTuple, Selection, Separation, StateBranches, Step, Term, Tree, TupleRanking),
+    )
+}
+_SHARED = (Goal, Heaven)
+
+
+def _field_names(kind: Any) -> list[str]:
+    return (
+        list(kind._fields)
+        if issubclass(kind, tuple)
+        else [f.name for f in dataclasses.fields(kind)]
+    )
+
+
+def encode(value: Any, shared: list[Any]) -> Any:
+    """`shared` lists the goals written so far, which a forest's trees refer back to."""
+    kind = type(value)
+    if value is None or kind in (bool, int, str) or (kind is float and math.isfinite(value)):
+        return value
+    if kind in (float, Written):
+        return {"float" if kind is float else "written": repr(float(value))}
+    if _CLASSES.get(kind.__name__) is kind:
+        if kind in _SHARED and value in shared:
+            return {"same": shared.index(value)}
+        fields = {name: encode(getattr(value, name), shared) for name in _field_names(kind)}
+        shared += [value] * (kind in _SHARED)
+        return {"kind": kind.__name__, **fields}
+    if isinstance(value, tuple | list):
+        return [encode(item, shared) for item in value]
+    if isinstance(value, Mapping):
+        return {"map": [encode(item, shared) for item in value.items()]}
+    if isinstance(value, str | bytes):
+        return str(value) if isinstance(value, str) else {"bytes": value.hex()}
+    value = value if isinstance(value, np.ndarray) else as_numpy_time(value)
+    if not isinstance(value, np.ndarray | np.generic):
+        raise TypeError(f"cannot save the value {value!r}; use numbers, text, booleans or dates")
+    flat = np.ravel(value)
+    items = (flat.view(np.int64) if flat.dtype.kind in "mM" else flat).tolist()
+    if flat.dtype.kind in "fO":
+        items = encode(items, shared)
+    return {"array": flat.dtype.str, "shape": list(value.shape), "values": items}
+
+
+def decode(value: Any, shared: list[Any]) -> Any:
+    if isinstance(value, list):
+        return tuple(decode(item, shared) for item in value)
+    if not isinstance(value, dict):
+        return value
+    if "kind" in value:
+        kind = _CLASSES[value["kind"]]
+        built = kind(**{name: decode(value[name], shared) for name in _field_names(kind)})
+        shared += [built] * (kind in _SHARED)
+        return built
+    if "array" in value:
+        dtype, items = np.dtype(value["array"]), value["values"]
+        if dtype.kind not in "biufmMO" or not dtype.isnative:
+            raise ValueError(f"no array has the type {dtype}")
+        items = decode(items, shared) if dtype.kind in "fO" else items
+        flat = np.fromiter(items, np.int64 if dtype.kind in "mM" else dtype)
+        array = (flat.view(dtype) if dtype.kind in "mM" else flat).reshape(value["shape"])
+        return array if array.ndim else array[()]
+    ((tag, content),) = value.items()
+    readers: dict[str, Any] = {
+        "float": float,
+        "written": Written,
+        "bytes": bytes.fromhex,
+        "same": shared.__getitem__,
+        "map": lambda pairs: dict(decode(pairs, shared)),
+    }
+    return readers[tag](content)

@@ -1,0 +1,32 @@
+"""What every model can do."""
+
+from os import PathLike
+from typing import Any
+
+
+class Model:
+    def to_text(self) -> str:
+        return repr(self)
+
+    def to_json(self) -> str:
+        """The whole model, in the versioned format that `discerna.from_json` reads."""
+        from discerna.models.storage import to_json
+
+        return to_json(self)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write `to_json()` to a file. If that fails, an earlier file there is left whole."""
+        from discerna.models.storage import save
+
+        save(self, path)
+
+    def plot(self, data: Any = None, target: Any = None, **options: Any) -> Any:
+        """A matplotlib figure of the model, and of how these rows fall in it."""
+        from discerna.plot import draw
+
+        return draw(self, data, target, **options)
+
+    def _repr_html_(self) -> str:
+        from discerna.notebook import to_html
+
+        return to_html(self)

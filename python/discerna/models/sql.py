@@ -1,0 +1,138 @@
+"""Names, values and conditions as SQL that SQLite and DuckDB both run. Missing is NULL."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from discerna.models.condition import Condition, Interval
+from discerna.models.form import Form
+from discerna.table.columns import OrderedColumn
+from discerna.table.values import as_numpy_time, exact
+
+
+def identifier(name: str) -> str:
+    return _quoted(name, '"')
+
+
+def _quoted(text: str, quote: str) -> str:
+    if "\0" in text:
+        raise ValueError(f"SQL cannot hold the NUL character in {text!r}")
+    return quote + text.replace(quote, 2 * quote) + quote
+
+
+def literal(value: Any, longest: bool = False) -> str:
+    """A value. SQLite compares times as text, so a time has a shortest and a `longest` spelling."""
+    value = as_numpy_time(value)
+    if isinstance(value, np.datetime64):
+        unit = "ns" if exact(value) % 1000 else "us"
+        day, _, time = str(np.datetime_as_string(value, unit)).partition("T")  # type: ignore[call-overload]
+        whole, _, fraction = time.partition(".")
+        if not longest:
+            time = f"{whole}.{fraction.rstrip('0')}".rstrip(".").replace(
+                "00:00:00", "", not int(fraction)
+            )
+        return f"'{day} {time}'".replace(" '", "'")
+    if isinstance(value, np.timedelta64):
+        return f"INTERVAL '{exact(value) // 1000} microseconds'"
+    value = exact(value)
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int):
+        return str(value)
+    if isinstance(value, float):
+        # With an exponent it is a double; without, DuckDB would read a decimal and round otherwise.
+        text = repr(float(value)).replace("inf", "9e999")
+        return (
+            "NULL" if math.isnan(value) else text if "e" in text else f"{text.removesuffix('.0')}e0"
+        )
+    if isinstance(value, str):
+        return _quoted(value, "'")
+    raise TypeError(f"SQL has no literal for {value!r}")
+
+
+def predicate(condition: Condition) -> str:
+    """An expression that is TRUE or FALSE, and never NULL."""
+    subject = identifier(condition.column) if condition.form is None else _form(condition.form)
+    if condition.intervals is not None and condition.categories is not None:
+        condition = _as_labels(condition, condition.categories)
+    if condition.intervals is not None:
+        test = " OR ".join(_interval(subject, part) for part in condition.intervals)
+    else:
+        test = _among(subject, condition.values)
+        test = f"NOT ({test or 'FALSE'})" if condition.excluded else test
+    if not test:
+        return f"({subject} IS NULL)" if condition.missing else "FALSE"
+    if condition.form is not None:
+        # Infinities can cancel to NaN, which DuckDB sorts last and does not take for NULL.
+        known = f"COALESCE({subject} <= {literal(math.inf)}, FALSE)"
+        return f"({test} OR NOT {known})" if condition.missing else f"({known} AND ({test}))"
+    if condition.missing:
+        return f"({test} OR {subject} IS NULL)"
+    return f"({subject} IS NOT NULL AND {f'({test})' if ' OR ' in test else test})"
+
+
+def _interval(subject: str, interval: Interval) -> str:
+    low, high, low_closed, high_closed = interval
+    ends = []
+    if low is not None:
+        ends.append(f"{subject} {'>=' if low_closed else '>'} {literal(low, not low_closed)}")
+    if high is not None:
+        ends.append(f"{subject} {'<=' if high_closed else '<'} {literal(high, high_closed)}")
+    return " AND ".join(ends) or "TRUE"
+
+
+def _among(subject: str, values: Sequence[Any]) -> str:
+    if any(isinstance(as_numpy_time(value), np.datetime64) for value in values):
+        return " OR ".join(_interval(subject, Interval(v, v, True, True)) for v in values)
+    return f"{subject} IN ({', '.join(map(literal, values))})" if values else ""
+
+
+def _as_labels(condition: Condition, labels: tuple[Any, ...]) -> Condition:
+    """A test of an ordered category as a set of labels. An unknown label goes with missing."""
+    places = OrderedColumn(condition.column, np.arange(len(labels)))
+    inside = Condition(condition.column, condition.intervals).holds(places)
+    named = tuple(
+        label for label, own in zip(labels, inside, strict=True) if own != condition.missing
+    )
+    return Condition(condition.column, None, named, condition.missing, condition.missing)
+
+
+def _form(form: Form) -> str:
+    def factor(name: str, centre: float) -> str:
+        number = f"CAST({identifier(name)} AS DOUBLE PRECISION)"
+        return f"({number} - ({literal(centre)}))" if centre else number
+
+    terms = (" * ".join([literal(c), *(factor(*f) for f in factors)]) for c, factors in form.terms)
+    return f"({' + '.join(terms)})"
+
+
+def conjunction(conditions: Iterable[Condition]) -> str:
+    return " AND ".join(map(predicate, conditions)) or "TRUE"
+
+
+def case(branches: Iterable[tuple[str, Any]], otherwise: Any) -> str:
+    """The value of the first test that holds. One flat CASE meets no limit on nesting."""
+    lines = [f"  WHEN {test} THEN {literal(value)}" for test, value in branches]
+    return (
+        "\n".join(["CASE", *lines, f"  ELSE {literal(otherwise)}", "END"])
+        if lines
+        else literal(otherwise)
+    )
+
+
+def outcomes(tests: Sequence[str], values: Any, target: str) -> str | dict[str, str]:
+    """`values[i]` where test i is the first to hold, else the last. Several targets get a dict."""
+    if values.ndim == 1:
+        return case(zip(tests, values, strict=False), values[-1])
+    names = target.split(", ")
+    if len(names) != values.shape[1]:
+        names = [f"target{j}" for j in range(values.shape[1])]
+    return {
+        name: str(outcomes(tests, own, name)) for name, own in zip(names, values.T, strict=True)
+    }
+
+
+def kept_columns(names: Iterable[str]) -> dict[str, str]:
+    return {name: identifier(name) for name in names}

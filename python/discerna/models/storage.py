@@ -1,0 +1,90 @@
+"""Saving and loading models. Loading runs no code from the file."""
+
+import hashlib
+import json
+import os
+import secrets
+import shutil
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from discerna.models.encoding import decode, encode
+from discerna.models.model import Model
+from discerna.models.tree import Tree
+from discerna.models.tree_checks import check_tree
+
+VERSION = 1
+
+
+def _digest(content: Any) -> str:
+    """Of the content and not of its layout, so that a file may be pretty-printed."""
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def to_json(model: Model) -> str:
+    content = encode(model, [])
+    document = {
+        "format": "discerna",
+        "version": VERSION,
+        "sha256": _digest(content),
+        "model": content,
+    }
+    return json.dumps(document, allow_nan=False)
+
+
+def save(model: Model, path: str | PathLike[str]) -> None:
+    text, target = to_json(model), Path(os.path.realpath(path))
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"cannot save to {os.fspath(path)!r}: its folder does not exist")
+    draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        with draft.open("x", encoding="ascii") as file:
+            if target.is_file():
+                shutil.copymode(target, draft)
+            file.write(text + "\n")
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def from_json(text: str | bytes, source: str = "the text") -> Any:
+    """The model that `to_json` wrote. A damaged or newer one is a ValueError."""
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{source} is damaged or is no discerna model: {error}") from None
+    if not isinstance(document, dict) or document.get("format") != "discerna":
+        raise ValueError(f"{source} is JSON, but no discerna model")
+    version = document.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise ValueError(
+            f"{source} has format version {version}, and this discerna reads up to {VERSION}; "
+            "install a newer release"
+        )
+    if version != VERSION or document.get("sha256") != _digest(document.get("model")):
+        raise ValueError(f"{source} is damaged: its version or checksum does not match its content")
+    try:
+        model = decode(document["model"], [])
+        if not isinstance(model, Model):
+            raise TypeError("it holds no model")
+        if isinstance(model, Tree):
+            check_tree(model)
+        repr(model)
+    except (
+        ArithmeticError,
+        AttributeError,
+        LookupError,
+        RecursionError,
+        TypeError,
+        ValueError,
+    ) as error:
+        raise ValueError(f"{source} is damaged: {error!r}") from None
+    return model
+
+
+def load(path: str | PathLike[str]) -> Any:
+    """The model that `save` wrote to this file."""
+    return from_json(Path(path).read_bytes(), repr(os.fspath(path)))

@@ -1,0 +1,126 @@
+"""Classifiers that set one class against the rest: a rule, or a frugal tree."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from discerna.frugal.find import grow_forest
+from discerna.rules.find import find_rules
+from discerna.sklearn.base import Classifier, Training
+from discerna.table.arrays import Floats
+from discerna.table.table import Table
+from discerna.table.target import read_target
+
+_OFF_CENTRE = 1e-9
+
+
+class _OneGoal(Classifier):
+    """With more than two classes, `models_` has one for each, and the surest of them wins."""
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        training = self._training(X, y, sample_weight)
+        target = read_target(training.table, training.target)
+        if len(target.classes) == 1:
+            raise ValueError("y has only one class, so nothing sets a goal apart")
+        self._learn_classes(training, target.classes)
+        self._goal = len(target.classes) - 1 if self.goal is None else target.index_of(self.goal)
+        goals = range(len(target.classes)) if len(target.classes) > 2 else [self._goal]
+        # An option left at None is the search's own default, which can depend on the method.
+        options = {name: value for name, value in self.get_params().items() if value is not None}
+        self.models_ = [
+            self._search(training, options | {"goal": target.classes[at]}) for at in goals
+        ]
+        self.model_ = self.models_[goals.index(self._goal)]
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Class shares in each row's leaf, with the classes weighed as the model weighed them."""
+        table = self._table(X)
+        chances = np.column_stack([self._chances(model, table) for model in self.models_])
+        if len(self.models_) == 1:
+            chances = np.hstack([1 - chances, chances] if self._goal else [chances, 1 - chances])
+        chances = np.maximum(chances, _OFF_CENTRE)
+        return np.asarray(chances / chances.sum(axis=1, keepdims=True))
+
+
+def _goal_chances(goal_rows: Any, other_rows: Any, exits: Any) -> Floats:
+    """Each leaf's share of the goal, kept on the side of a half that the leaf decides for."""
+    sizes = np.add(goal_rows, other_rows)
+    shares = np.divide(goal_rows, sizes, out=np.full(len(sizes), 0.5), where=sizes > 0)
+    chances: Floats = np.where(
+        exits, np.maximum(shares, 0.5 + _OFF_CENTRE), np.minimum(shares, 0.5 - _OFF_CENTRE)
+    )
+    return chances
+
+
+class RuleClassifier(_OneGoal):
+    """The best rule of `find_rules`, whose result is `model_`. `goal` defaults to `classes_[-1]`.
+
+    `rule_score` is the function's `score`, a name that scikit-learn has taken.
+    """
+
+    def __init__(
+        self,
+        goal: Any = None,
+        *,
+        method: str = "search",
+        rule_score: str = "plan",
+        support: float = 2,
+        max_conditions: int = 4,
+        beam: Any = None,
+        candidates: int | None = None,
+        bins: int | None = None,
+        edges: str | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.goal, self.method, self.rule_score, self.support = goal, method, rule_score, support
+        self.max_conditions, self.beam, self.candidates = max_conditions, beam, candidates
+        self.bins, self.edges, self.n_jobs = bins, edges, n_jobs
+
+    def _search(self, training: Training, options: dict[str, Any]) -> Any:
+        options["score"] = options.pop("rule_score")
+        return find_rules(training.table, training.target, columns=training.columns, **options)
+
+    def _chances(self, rules: Any, table: Table) -> Floats:
+        if not rules:
+            rows = rules.goal.goal_rows, rules.goal.other_rows
+            return _goal_chances([rows[0]], [rows[1]], [rows[0] > rows[1]]).repeat(len(table))
+        rule = rules[0]
+        goal, other = ([1 - share, share] for share in (rule.goal_share, rule.other_share))
+        chances = _goal_chances(goal, other, [not rule.favours_goal, rule.favours_goal])
+        return np.asarray(chances.take(rule.matches(table).view(np.uint8)))
+
+
+class FrugalTreeClassifier(_OneGoal):
+    """The best tree of `grow_forest`, which gives `model_`. `goal` defaults to `classes_[-1]`."""
+
+    def __init__(
+        self,
+        goal: Any = None,
+        *,
+        method: str = "search",
+        max_depth: int = 4,
+        aim: str | None = None,
+        sensitivity_weight: float | None = None,
+        cue_costs: Any = None,
+        outcome_costs: Any = None,
+        beam: Any = None,
+        candidates: int | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.goal, self.method, self.max_depth, self.aim = goal, method, max_depth, aim
+        self.sensitivity_weight, self.cue_costs = sensitivity_weight, cue_costs
+        self.outcome_costs, self.beam, self.candidates = outcome_costs, beam, candidates
+        self.n_jobs = n_jobs
+
+    def _search(self, training: Training, options: dict[str, Any]) -> Any:
+        return grow_forest(training.table, training.target, columns=training.columns, **options)
+
+    def _chances(self, forest: Any, table: Table) -> Floats:
+        tree = forest.best
+        goal, other = np.array(
+            [[leaf.goal_rows, leaf.rows - leaf.goal_rows] for leaf in tree.leaves]
+        ).T
+        if tree.aim in ("balanced accuracy", "weighted accuracy"):
+            goal, other = goal / goal.sum(), other / other.sum()
+        return np.asarray(_goal_chances(goal, other, tree.exits).take(tree.apply(table)))

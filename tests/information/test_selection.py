@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+import discerna as dc
+from tests.oracles import information as oracle
+from tests.tables import inputs, nominal_table, weights_for
+
+METHODS = ["jmi", "cmim", "mrmr", "joint"]
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("seed", range(12))
+def test_plain_scores_match_the_definitions(seed, method, path):
+    data = nominal_table(seed, most_columns=7)
+    weights, names = weights_for(data, seed), inputs(data)
+
+    def shared(columns, other="y"):
+        whole, given = (
+            oracle.conditional_entropy(data | {"y": data[other]}, c, weights) for c in ([], columns)
+        )
+        return whole - given
+
+    def score(name, chosen):
+        if not chosen or method == "joint":
+            return shared([name, *chosen])
+        if method == "mrmr":
+            return shared([name]) - np.mean([shared([name], other) for other in chosen])
+        if method == "jmi":
+            return sum(shared([name, other]) for other in chosen)
+        return min(shared([name, other]) - shared([other]) for other in chosen)
+
+    table = dc.Table(data, weights=weights)
+    found = dc.select_columns(table, "y", k=4, method=method, correct=False, columns=names)
+    assert len(found.columns) == min(4, len(names))
+    for step, name in enumerate(found.columns):
+        chosen = found.columns[:step]
+        scores = {own: round(score(own, chosen), 10) for own in names if own not in chosen}
+        assert (name, found.scores[step]) == (
+            max(scores, key=scores.get),
+            pytest.approx(scores[name], abs=1e-9),
+        )
+    expected = {name: shared([name]) for name in names}
+    assert dc.column_information(table, "y", columns=names) == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("classes", [2, 5])
+@pytest.mark.parametrize("rows", [40, 5000])
+def test_a_row_id_does_not_beat_a_column_that_is_95_percent_right(rows, classes, method):
+    labels = np.arange(rows) % classes
+    data = {"id": np.arange(rows), "good": np.where(np.arange(rows) % 21 == 3, 0, labels)}
+    options = {"method": method, "columns": list(data)}
+    assert dc.select_columns(data, labels, **options).columns == ("good", "id")
+    assert dc.select_columns(data, labels, correct=False, **options).columns == ("id", "good")

@@ -1,0 +1,90 @@
+import contextlib
+import json
+import os
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import discerna as dc
+from discerna.models import storage
+from tests.models import zoo
+
+MODELS = zoo.models()
+SAVED = Path(__file__).parent / "saved"
+NEW = zoo.table(60, shift=500, words=[*zoo.WORDS, "unseen"])
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_model_comes_back_whole(name, tmp_path):
+    model = MODELS[name]
+    text, outputs = model.to_text(), repr(zoo.outputs(model, NEW))
+    model.save(tmp_path / "model.json")
+    for again in (dc.load(tmp_path / "model.json"), pickle.loads(pickle.dumps(model))):
+        assert (type(again), again.to_text(), again.to_sql()) == (type(model), text, model.to_sql())
+        assert repr(zoo.outputs(again, NEW)) == outputs
+        assert again.to_json() == model.to_json()
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_files_of_format_version_1_still_open(name):
+    expected = json.loads((SAVED / "outputs.json").read_text())[name]
+    found = zoo.outputs(dc.load(SAVED / f"{name}.json"), NEW.head(20))
+    assert json.dumps(found, default=str) == json.dumps(expected)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: text[: len(text) // 2], "is damaged or is no discerna model"),
+        (lambda text: "[" * 100_000, "is damaged or is no discerna model"),
+        (lambda text: "{}", "JSON, but no discerna model"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "install a newer release"),
+        (lambda text: text.replace("whole", "while"), "checksum"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_refused(change, message):
+    with pytest.raises(ValueError, match=message):
+        dc.from_json(change(MODELS["tree"].to_json()))
+
+
+def places_in(content):
+    for key in content if isinstance(content, dict) else range(len(content)):
+        yield content, key
+        if isinstance(content[key], dict | list):
+            yield from places_in(content[key])
+
+
+@pytest.mark.parametrize("name", ["decomposition", "tree", "oblique_tree", "cuts", "forest"])
+def test_a_forged_file_with_a_right_checksum_cannot_crash_the_process(name):
+    rng, refused = np.random.default_rng(0), 0
+    document = json.loads(MODELS[name].to_json())
+    places, rows = list(places_in(document["model"])), dc.Table(NEW)
+    for at in rng.integers(0, len(places), 150):
+        holder, key = places[at]
+        original = holder[key]
+        holder[key] = [-1, 0, 2, 10**9, None, [], "system", {"kind": "Popen"}][rng.integers(8)]
+        document["sha256"] = storage._digest(document["model"])
+        try:
+            model = dc.from_json(json.dumps(document))
+        except ValueError:
+            refused += 1
+        else:
+            with contextlib.suppress(LookupError, TypeError, ValueError, AttributeError):
+                zoo.outputs(model, rows)
+        holder[key] = original
+    assert refused > 10
+
+
+def test_a_failed_save_leaves_the_earlier_file(tmp_path, monkeypatch):
+    path = tmp_path / "model.json"
+    MODELS["tree"].save(path)
+
+    def disk_is_full(_):
+        raise OSError("no space")
+
+    monkeypatch.setattr(os, "fsync", disk_is_full)
+    with pytest.raises(OSError, match="no space"):
+        MODELS["cuts"].save(path)
+    assert (list(tmp_path.iterdir()), type(dc.load(path))) == ([path], dc.Tree)
