@@ -246,3 +246,21 @@ def test_only_drawing_needs_matplotlib():
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert run.stdout.endswith("</div> False\nimported\n")
     assert "plot() needs matplotlib: run `pip install" in run.stderr
+
+
+@pytest.mark.parametrize("goal", ["sick", "well"])
+def test_either_written_outcome_can_be_the_goal(goal):
+    tree = dc.FrugalTree.parse("if age > 60 then sick; else well")
+    data = {"age": [70, 80, 30], "state": ["sick", "sick", "well"]}
+    assert texts(tree.plot(data, "state", goal=goal)).count("100%") == 2
+
+
+def test_a_target_of_several_columns_or_of_values(iris):
+    data = iris | {"wide": iris["sepal width"] > 3}
+    tree = dc.grow_tree(data, ["species", "wide"], max_depth=1)
+    assert {"(setosa, True)", "All rows 150 rows"} <= set(texts(tree.plot(data)))
+    matrix = np.column_stack([iris[name] for name in PETALS])
+    forest = dc.grow_forest(matrix, iris["species"], goal="virginica")
+    assert "Frugal tree on 150 rows" in texts(forest.best.plot(matrix, iris["species"]))
+    with pytest.raises(ValueError, match="give the classes"):
+        forest.plot(matrix)

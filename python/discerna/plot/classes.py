@@ -24,8 +24,13 @@ def absent_target(name: str) -> ValueError:
     return ValueError(f"the data has no column {name!r}; give the classes: plot(data, target)")
 
 
+def class_name(label: Any) -> str:
+    """Nothing parses a picture, so text needs quotes only if it would be invisible."""
+    return str(label) if isinstance(label, str) and label.strip() else value_text(label)
+
+
 def class_names(classes: Array) -> list[str]:
-    return [value_text(label) for label in classes]
+    return [class_name(label) for label in classes]
 
 
 class ClassColors:
@@ -49,11 +54,11 @@ class ClassColors:
 def goal_legend(own: Goal | None, goal: Any) -> dict[str, str]:
     """The key to the goal's rows and the rest. `goal` is one that the call names."""
     if goal is not None:
-        return {value_text(goal): GOAL, "the rest": REST}
+        return {f"goal: {class_name(goal)}": GOAL, "the rest": REST}
     if own is None:
-        return {"True": GOAL, "the rest": REST}
-    name = own.text() if own.is_fitted or own.columns else value_text(own.label)
-    return {name: GOAL, "the rest": REST}
+        return {"goal: True": GOAL, "the rest": REST}
+    subject = f"{own.target} =" if own.is_fitted or own.columns else "goal:"
+    return {f"{subject} {class_name(own.label)}": GOAL, "the rest": REST}
 
 
 def goal_target(table: Table, target: Any, own: Goal | None) -> Any:

@@ -23,13 +23,13 @@ def draw_rule(
     if table is None:
         if rule.goal is None or not rule.goal.is_fitted or goal is not None:
             raise ValueError("this rule holds no class counts to draw; give rows: plot(data)")
-        labels = ["all rows", str(rule)]
+        labels = ["all rows", _label(rule)]
         leaves = [_trained_on(rule), _selected(rule, None, None, None)]
     else:
         count = len(rule.conditions)
         steps = [replace(rule, conditions=rule.conditions[:end]) for end in range(count + 1)]
-        labels = ["all rows"]
-        labels += [f"and {c.text(True)}" if at else str(c) for at, c in enumerate(rule.conditions)]
+        tests = (f"and {c.text(True)}" if at else str(c) for at, c in enumerate(rule.conditions))
+        labels = ["all rows", *(style.wrapped(test, style.BAR_LABEL_WIDTH) for test in tests)]
         if target is None and rule.goal is None:
             return _draw_rows(ax, labels, steps, table)
         leaves = [_selected(step, table, target, goal) for step in steps]
@@ -48,12 +48,18 @@ def draw_rules(
     if table is not None:
         everything = _selected(replace(shown[0], conditions=()), table, target, None)
     leaves = [_selected(rule, table, target, None) for rule in shown]
-    ax = _paired_bars(ax, list(map(str, shown)), leaves, everything, goal_legend(rules.goal, None))
+    ax = _paired_bars(
+        ax, list(map(_label, shown)), leaves, everything, goal_legend(rules.goal, None)
+    )
     which = f"{len(shown):,} best of " if len(shown) < len(rules) else ""
     style.set_title(
         ax, f"The {which}{counted(len(rules), 'rule')} on {_rows_text(everything, table)}"
     )
     return style.figure_of(ax)
+
+
+def _label(rule: Rule) -> str:
+    return style.wrapped_tests(rule.conditions, style.BAR_LABEL_WIDTH)
 
 
 def _rows_text(everything: Leaf, table: Table | None) -> str:

@@ -43,7 +43,7 @@ def draw_cuts(
             raise ValueError("these cuts hold no counts to draw; give rows: plot(data)")
         tables = [cuts.table(name) for name in names]
         palette = ClassColors(class_names(tables[0].classes), tables[0].counts.sum(axis=0))
-        subject, panels = cuts.target, _panels(ax, len(names), 3.2, 2.3)
+        subject, panels = cuts.target, _panels(ax, names, 3.5, 2.1)
         for panel, bins in zip(panels, tables, strict=True):
             draw_bins(panel, bins, palette)
     else:
@@ -54,10 +54,10 @@ def draw_cuts(
         subject, rows, places = classes.name, table.counted(), palette.places[classes.labels]
         scales = [Scale(rows, name, cuts.binnings[name]) for name in names]
         if is_scatter:
-            panels = _panels(ax, 1, 4.8, 4.2)
+            panels = _panels(ax, names[:1], 5.0, 4.2)
             note = draw_scatter(panels[0], scales[0], scales[1], places, palette)
         else:
-            panels = _panels(ax, len(names), 3.1, 2.2)
+            panels = _panels(ax, names, 3.1, 2.2)
             weights = np.ones(len(rows)) if rows.weights is None else rows.weights
             for panel, scale in zip(panels, scales, strict=True):
                 draw_histogram(panel, scale, places, weights, palette)
@@ -68,6 +68,7 @@ def draw_cuts(
         figure.suptitle(title, x=0.01, ha="left", **style.TITLE)
         if has_classes:
             style.add_legend(figure, palette.legend, subject, loc="outside right center")
+            figure.set_figwidth(figure.get_figwidth() + _legend_inches([subject, *palette.legend]))
     elif has_classes:
         style.add_legend(ax, palette.legend, subject, loc="upper right")
     if ax is not None and note:
@@ -92,12 +93,18 @@ def _chosen(cuts: Cuts, columns: Any) -> list[str]:
     return names
 
 
-def _panels(ax: Any, count: int, width: float, height: float) -> list[Any]:
+def _legend_inches(labels: list[str]) -> float:
+    return 0.5 + max(style.text_inches(style.wrapped(own, style.LEGEND_WIDTH))[0] for own in labels)
+
+
+def _panels(ax: Any, names: list[str], width: float, height: float) -> list[Any]:
     if ax is not None:
         return [style.chart(ax, width, height)]
+    count = len(names)
+    height += max(style.text_inches(style.wrapped(name, 26))[1] for name in names)
     across = 2 if count == 4 else min(count, _PANELS_ACROSS)
     down = -(-count // across)
-    figure = style.new_figure(max(across * width, 4.4) + 1.4, max(down * height, 2.8) + 0.4)
+    figure = style.new_figure(max(across * width, 4.4), max(down * height, 2.8) + 0.4)
     cells = (figure.add_subplot(down, across, at + 1) for at in range(count))
     return [style.chart(cell, width, height) for cell in cells]
 

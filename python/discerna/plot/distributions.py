@@ -55,4 +55,4 @@ def draw_bins(ax: Any, bins: BinTable, palette: ClassColors) -> None:
     ax.set_ylim(len(rows) - 0.4, -0.6)
     ax.tick_params(axis="y", length=0)
     ax.set_xlabel("training rows", **style.TEXT)
-    ax.set_title(style.wrapped(f"x: {bins.column}", 28), loc="left", **style.TEXT)
+    ax.set_title(style.wrapped(f"x: {bins.column}", 26), loc="left", **style.TEXT)

@@ -36,13 +36,13 @@ def draw_forest(
         style.set_title(ax, f"The best leaves of {subject}")
     else:
         ax, points = _roc(ax, [result for result in results if isinstance(result, Evaluation)])
-        style.set_title(ax, f"{subject}\nGoal: {next(iter(goal_legend(forest.best.goal, None)))}")
+        style.set_title(ax, f"{subject}\n{next(iter(goal_legend(forest.best.goal, None)))}")
     look = {"edgecolors": "white", "linewidths": 0.6, "clip_on": False, "zorder": 3}
     ax.scatter(*points[1:].T, s=36, color=style.REST, **look)
     ax.scatter(*points[:1].T, s=60, color=style.GOAL, marker="D", **look)
     _label_points(ax, points, [tree.pattern or "-" for tree in forest])
-    legend = {"best in training": style.GOAL, "other trees, by their exits": style.REST}
-    style.add_side_legend(ax, legend)
+    legend = {"best in training": style.GOAL, "other trees": style.REST}
+    style.add_side_legend(ax, legend, "Labels: exit patterns")
     return style.figure_of(ax)
 
 
@@ -52,7 +52,9 @@ def _roc(ax: Any, results: list[Evaluation]) -> tuple[Any, Floats]:
         raise ValueError("a ROC plot needs both rows of the goal and other rows")
     ax = style.chart(ax, 6.2, 4.6)
     ax.plot([0, 1], [0, 1], color=style.FAINT, linestyle="--", linewidth=0.8)
-    ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    # Good trees crowd into the top left corner, so the axes show only as much as holds them all.
+    side = float(np.clip(1.4 * abs(points - (0, 1)).max(), 0.1, 1))
+    ax.set(xlim=(-0.04 * side, 1.04 * side), ylim=(1 - 1.04 * side, 1 + 0.04 * side))
     ax.set_xlabel("false alarm rate (1 - specificity)", **style.TEXT)
     ax.set_ylabel("hit rate (sensitivity)", **style.TEXT)
     return ax, points
@@ -91,7 +93,7 @@ def _label_points(ax: Any, points: Floats, labels: list[str]) -> None:
     centres, halves = places, np.full(places.shape, 0.035)
     for point, place, label in zip(points[:_MOST_LABELS], places, labels, strict=False):
         half = np.array([style.text_inches(label)[0] / 2, 0.06])
-        for side in np.array([(1, 0), (0, -1), (0, 1), (1, -1), (-1, 1)]):
+        for side in np.array([(1, 0), (0, -1), (0, 1), (-1, 0), (1, -1), (-1, 1)]):
             shift = side * (half + 0.07)
             if (abs(centres - place - shift) > halves + half).any(axis=1).all():
                 placing = {"textcoords": "offset points", "ha": "center", "va": "center"}

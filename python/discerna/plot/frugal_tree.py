@@ -2,12 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 from discerna.models.evaluation import Evaluation
 from discerna.models.frugal_tree import FrugalTree
 from discerna.models.leaves import GoalEvaluation
-from discerna.models.wording import percent, value_text
+from discerna.models.wording import percent
 from discerna.plot import style
-from discerna.plot.classes import goal_legend
+from discerna.plot.classes import class_name, goal_legend
 from discerna.plot.diagram import Diagram
 from discerna.plot.exits import direction, exits_of
 from discerna.table.layout import counted, number
@@ -21,6 +23,9 @@ Result = Evaluation | GoalEvaluation | None
 def draw_frugal_tree(
     tree: FrugalTree, table: Table | None, target: Any, *, goal: Any = None, ax: Any = None
 ) -> Any:
+    if tree.goal is not None and not tree.goal.is_named and goal in tree.goal.classes.tolist():
+        # Only now is it known which exits lead to the goal.
+        tree = FrugalTree.parse(tree.to_text(), goal=goal)
     result = exits_of(tree, table, target, goal)
     tests = [style.wrapped(str(condition), 36, 5) for condition in tree.conditions]
     tests.append("otherwise" if tests else "always")
@@ -89,8 +94,8 @@ def _outcomes(tree: FrugalTree) -> list[str]:
         leaves = range(len(tree.exits))
         return ["best leaf" if leaf == tree.best_leaf else f"leaf {leaf}" for leaf in leaves]
     if len(tree.goal.classes) > 2:
-        return [f"{'' if own else 'not '}{value_text(tree.goal.label)}" for own in tree.exits]
-    return [tree.goal.outcome_text(bool(own)) for own in tree.exits]
+        return [f"{'' if own else 'not '}{class_name(tree.goal.label)}" for own in tree.exits]
+    return [class_name(label) for label in tree.goal.labels(np.array(tree.exits, bool))]
 
 
 def _exit_colors(tree: FrugalTree) -> list[str]:

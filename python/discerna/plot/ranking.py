@@ -3,7 +3,6 @@
 from typing import Any
 
 from discerna.models.ranking import TupleRanking
-from discerna.models.wording import name_text
 from discerna.plot import style
 from discerna.table.layout import counted
 from discerna.table.options import whole
@@ -16,7 +15,7 @@ def draw_ranking(
     top = whole("top", top)
     by_size = {size: tuples[:top] for size, tuples in ranking.by_size.items() if tuples}
     shown = [own for tuples in by_size.values() for own in tuples]
-    ax = style.bar_chart(ax, ["no column", *(", ".join(map(name_text, t.columns)) for t in shown)])
+    ax = style.bar_chart(ax, ["no column", *(_label(own.columns) for own in shown)])
     palette = {size: style.PALETTE[(size - 1) % len(style.PALETTE)] for size in by_size}
     entropies = [ranking.target_entropy, *(own.entropy for own in shown)]
     colors = [style.FAINT, *(palette[len(own.columns)] for own in shown)]
@@ -32,3 +31,8 @@ def draw_ranking(
     if legend:
         style.add_side_legend(ax, legend)
     return style.figure_of(ax)
+
+
+def _label(columns: tuple[str, ...]) -> str:
+    parts = [*(f"{name}," for name in columns[:-1]), *columns[-1:]]
+    return style.wrapped_parts(parts, style.BAR_LABEL_WIDTH, 3)

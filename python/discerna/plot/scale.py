@@ -26,7 +26,7 @@ class Scale:
         self.positions, self.cuts = _positions(column.values), _positions(binning.cuts)
         if column.missing is not None:
             self.positions[column.missing] = np.nan
-        if binning.categories is not None or column.values.dtype.kind in "iu":
+        if self.kind in "iu":
             # `x <= cut` goes left, so the line belongs after the cut's own value.
             self.cuts = np.floor(self.cuts) + 0.5
 
@@ -34,7 +34,7 @@ class Scale:
         """Label the axis "x" or "y" and draw the cuts across it, with their values."""
         axis = getattr(ax, f"{side}axis")
         unit = " (seconds)" if self.kind == "m" else ""
-        axis.set_label_text(style.wrapped(self.name + unit, 38), **style.TEXT)
+        axis.set_label_text(style.wrapped(self.name + unit, 32), **style.TEXT)
         if self.kind == "M":
             dates = style.matplotlib("dates")
             axis.set_major_locator(locator := dates.AutoDateLocator(minticks=3, maxticks=8))
@@ -51,19 +51,25 @@ class Scale:
         self._label_cuts(ax, side, self.cuts[drawn], self.binning.values[drawn])
 
     def _label_cuts(self, ax: Any, side: str, cuts: Floats, values: Array) -> None:
-        """Write each value at the end of its line, unless it would cover the one before."""
+        """Write each value at the end of its line, in a second row if need be, or not at all."""
         low, high = ax.get_xlim() if side == "x" else ax.get_ylim()
         across = int(side == "y")
         inches = ax.get_window_extent().size[across] / ax.figure.dpi
-        free_from = -np.inf
+        free_from = [-np.inf] * (2 if side == "x" else 1)
         for cut, value in zip(cuts, values, strict=True):
             label = style.wrapped(value_text(value), 20, 1)
             middle, half = (cut - low) / (high - low) * inches, style.text_inches(label)[across] / 2
-            if middle - half < free_from:
+            row = next((at for at, start in enumerate(free_from) if start <= middle - half), None)
+            if row is None:
                 continue
-            free_from = middle + half + 0.03
+            free_from[row] = middle + half
             if side == "x":
-                placing = {"xy": (cut, 1), "xytext": (0, 2), "ha": "center", "va": "bottom"}
+                placing = {
+                    "xy": (cut, 1),
+                    "xytext": (0, 2 + 9 * row),
+                    "ha": "center",
+                    "va": "bottom",
+                }
             else:
                 placing = {"xy": (1, cut), "xytext": (3, 0), "va": "center"}
             system = getattr(ax, f"get_{side}axis_transform")()

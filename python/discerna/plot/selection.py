@@ -13,7 +13,8 @@ def draw_selection(
 ) -> Any:
     top = whole("top", top)
     columns, scores = selection.columns[:top], selection.scores[:top]
-    ax = style.bar_chart(ax, [f"{step}. {name}" for step, name in enumerate(columns, 1)])
+    labels = (f"{step}. {name}" for step, name in enumerate(columns, 1))
+    ax = style.bar_chart(ax, [style.wrapped(label, style.BAR_LABEL_WIDTH) for label in labels])
     bars = ax.barh(range(len(columns)), scores, 0.68, color=style.REST)
     ax.bar_label(bars, [f"{score:.3f}" for score in scores], padding=3, **style.NOTE)
     ax.margins(x=0.15)

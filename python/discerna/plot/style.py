@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from discerna.models.condition import Condition
 from discerna.table.extras import require
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -12,6 +13,7 @@ GOAL, REST = "#D55E00", "#0072B2"
 INK, MUTED, FAINT, PANEL = "#222222", "#666666", "#BBBBBB", "#F4F4F4"
 FONT_SIZE = 9.0
 LINE_INCHES = 0.16
+BAR_LABEL_WIDTH, LEGEND_WIDTH = 52, 24
 
 # Names and values come from users, so `$` and `_` in them mean nothing.
 LITERAL: Mapping[str, Any] = {"parse_math": False, "usetex": False}
@@ -27,9 +29,29 @@ def matplotlib(module: str) -> Any:
 def wrapped(text: str, width: int, max_lines: int = 4) -> str:
     """Text in lines of `width`. If too long it loses its middle, since a test ends in its value."""
     lines = textwrap.wrap(text, width, break_on_hyphens=False)
-    if len(lines) > max_lines:
-        lines[max_lines - 1 :] = ["…" + text[1 - width :].lstrip()]
-    return "\n".join(lines)
+    if len(lines) <= max_lines:
+        return "\n".join(lines)
+    text = " ".join(text.split())
+    if max_lines == 1:
+        return f"{text[: width // 2]}…{text[1 - width // 2 :]}"
+    return "\n".join([*lines[: max_lines - 1], "…" + text[1 - width :].lstrip()])
+
+
+def wrapped_parts(parts: Sequence[str], width: int, max_lines: int = 4) -> str:
+    """One line if they fit; else each starts a line and is shortened alone, so none is lost."""
+    if len(joined := " ".join(parts)) <= width:
+        return wrapped(joined, width)
+    return "\n".join(wrapped(part, width, max(max_lines // len(parts), 1)) for part in parts)
+
+
+def wrapped_tests(conditions: Sequence[Condition], width: int, max_lines: int = 4) -> str:
+    """A conjunction, in lines that break between its tests and before a bin's interval."""
+    parts = []
+    for at, condition in enumerate(conditions):
+        text = "and " * bool(at) + condition.text(len(conditions) > 1)
+        gloss = text.rfind(f" ({condition.gloss})") if condition.gloss else -1
+        parts += [text] if gloss < 0 else [text[:gloss], text[gloss + 1 :]]
+    return wrapped_parts(parts or ["always"], width, max_lines)
 
 
 def text_inches(text: str) -> tuple[float, float]:
@@ -39,11 +61,12 @@ def text_inches(text: str) -> tuple[float, float]:
     lines = text.split("\n")
     points = max(measure(line, font, False)[0] if line else 0 for line in lines)
     # Hinting widens text a little at screen resolutions.
-    return 1.04 * points / 72, LINE_INCHES * len(lines)
+    return 1.08 * points / 72, LINE_INCHES * len(lines)
 
 
 def new_figure(width: float, height: float) -> Any:
-    return matplotlib("pyplot").figure(figsize=(width, height), layout="constrained")
+    layout = matplotlib("layout_engine").ConstrainedLayoutEngine(h_pad=0.07, w_pad=0.07)
+    return matplotlib("pyplot").figure(figsize=(width, height), layout=layout)
 
 
 def chart(ax: Any, width: float, height: float) -> Any:
@@ -71,11 +94,11 @@ def add_legend(owner: Any, colors: Mapping[str, str], title: str = "", **placing
     patches = [matplotlib("patches").Patch(color=color) for color in colors.values()]
     # matplotlib drops labels that start with an underscore, so they are put in afterwards.
     legend = owner.legend(
-        patches, ["-"] * len(patches), title=wrapped(title, 24) or None, frameon=False,
+        patches, ["-"] * len(patches), title=wrapped(title, LEGEND_WIDTH) or None, edgecolor="none",
         alignment="left", handlelength=1.0, **placing,
     )  # fmt: skip
     for text, label in zip(legend.get_texts(), colors, strict=True):
-        text.set(text=wrapped(label, 24, 3), **TEXT)
+        text.set(text=wrapped(label, LEGEND_WIDTH), **TEXT)
     legend.get_title().set(**TEXT)
 
 
@@ -84,8 +107,7 @@ def add_side_legend(ax: Any, colors: Mapping[str, str], title: str = "") -> None
 
 
 def bar_chart(ax: Any, labels: Sequence[str], least_row_inches: float = 0.26) -> Any:
-    """Axes with a labelled row for each bar, from the top down, and room for long labels."""
-    labels = [wrapped(label, 48) for label in labels]
+    """Axes with a labelled row for each bar, from the top down. The labels come wrapped."""
     widths, heights = zip(*map(text_inches, labels or [""]), strict=True)
     row = max(least_row_inches, max(heights) + 0.08)
     ax = chart(ax, 5.4 + max(widths), 1.2 + row * max(len(labels), 2))

@@ -5,11 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from discerna.models.condition import all_of
 from discerna.models.tree import Tree
-from discerna.models.wording import value_text
 from discerna.plot import style
-from discerna.plot.classes import ClassColors, absent_target, class_names, target_in
+from discerna.plot.classes import ClassColors, absent_target, class_name, class_names, target_in
 from discerna.plot.diagram import Diagram, key_places
 from discerna.table.arrays import Floats
 from discerna.table.layout import counted, number
@@ -27,8 +25,7 @@ class _Box:
     depth: int
     children: list["_Box"] = field(default_factory=list)
     text: str = ""
-    hidden: str = ""
-    """What lies below it and is not drawn."""
+    hides_nodes: bool = False
     y: float = 0.0
 
 
@@ -49,7 +46,7 @@ def draw_tree(
     for box in boxes:
         _describe(tree, box, counts[box.node])
 
-    sizes = np.array([style.text_inches(f"{box.text}\n{box.hidden}".strip()) for box in boxes])
+    sizes = np.array([style.text_inches(box.text) for box in boxes])
     sizes += 2 * _PAD, 2 * _PAD + _BAR
     depths = np.array([box.depth for box in boxes])
     widths = [max(sizes[depths == depth, 0].max(), 1.0) for depth in range(depths[-1] + 1)]
@@ -69,9 +66,9 @@ def draw_tree(
     for box in boxes:
         x, across, down = lefts[box.depth], widths[box.depth], heights[box.node]
         is_leaf = not tree.nodes.child_counts[box.node]
-        fill, dashes = "white" if is_leaf else style.PANEL, "--" if box.hidden else "-"
+        fill, dashes = "white" if is_leaf else style.PANEL, "--" if box.hides_nodes else "-"
         sheet.box(x, box.y, across, down, style.MUTED, facecolor=fill, linestyle=dashes)
-        sheet.text(x + _PAD, box.y - _BAR * 0.7, f"{box.text}\n{box.hidden}".strip())
+        sheet.text(x + _PAD, box.y - _BAR * 0.7, box.text)
         rows = palette.merged(counts[box.node])
         lengths = rows / (rows.sum() or 1) * (across - 2 * _PAD)
         sheet.bar(x + _PAD, box.y + down / 2 - _PAD - 0.03, list(lengths), palette.colors, _BAR)
@@ -134,17 +131,20 @@ def _class_counts(
 
 def _describe(tree: Tree, box: _Box, counts: Floats) -> None:
     nodes, node = tree.nodes, box.node
-    test = all_of(tree.branches.conditions(int(nodes.parents[node]), node)) if node else "All rows"
+    test = "All rows"
+    if node:
+        test = style.wrapped_tests(tree.branches.conditions(int(nodes.parents[node]), node), 36, 6)
     outcome, rows = counted(counts.sum(), "row"), counts.sum()
     if not nodes.child_counts[node]:
         largest = nodes.classes[nodes.majority_cells[node]]
-        label = style.wrapped(value_text(tree.classes[largest]), 30, 2)
+        label = style.wrapped(class_name(tree.classes[largest]), 30, 2)
         right = "" if counts[largest] == rows else f"{number(counts[largest])} of "
         outcome = f"→ {label} ({right}{number(rows)})"
-    box.text = f"{style.wrapped(test, 32)}\n{outcome}"
+    box.text = f"{test}\n{outcome}"
     if left_out := int(nodes.child_counts[node]) - len(box.children):
         branches = f"{left_out:,} smaller {'branch' if left_out == 1 else 'branches'}"
-        box.hidden = f"{branches} not drawn" if box.children else "splits further …"
+        box.text += f"\n{branches} not drawn" if box.children else ", split further"
+        box.hides_nodes = True
 
 
 def _place(box: _Box, top: float, heights: dict[int, float]) -> float:
