@@ -1,9 +1,11 @@
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import duckdb
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 import discerna as dc
@@ -52,6 +54,23 @@ def test_neighbouring_values_stay_apart(x, engine):
     rule = dc.find_rules(frame, [1, 0], goal=1)[0]
     assert run(engine, rule.where_sql(), frame) == [1, 0]
     assert run(engine, f"NOT {rule.where_sql()}", frame) == [0, 1]
+
+
+@pytest.mark.parametrize("missing_goes_with", [1.0, 3.0, None])
+@pytest.mark.parametrize("name", ["tree", "decomposition", "forest", "cuts", "groups"])
+def test_nan_is_missing_in_duckdb_too(name, missing_goes_with):
+    x = np.array([1, 2, 3, np.nan])
+    data, labels = pa.table({"x": x}), (x == missing_goes_with) | np.isnan(x)
+    model = {
+        "tree": dc.grow_tree,
+        "decomposition": dc.decompose,
+        "forest": partial(dc.grow_forest, goal=True),
+        "cuts": dc.find_cuts,
+        "groups": partial(dc.group_values, columns="x"),
+    }[name](data, labels)
+    ((output, expected),) = zoo.outputs(model, data).items()
+    expression = model.to_sql()[output] if output else model.to_sql()
+    assert [value for (value,) in duckdb.from_arrow(data).select(expression).fetchall()] == expected
 
 
 @pytest.mark.parametrize("engine", [sqlite3, duckdb])

@@ -7,7 +7,7 @@ import numpy as np
 
 from discerna._kernels.routing import route_by_test
 from discerna.models.binning import Binning
-from discerna.models.condition import Condition, Interval, any_of
+from discerna.models.condition import Condition, any_of
 from discerna.models.nodes import Nodes
 from discerna.models.state_branches import Domain
 from discerna.table.arrays import Array, Floats
@@ -77,7 +77,11 @@ class BinaryBranches:
             return any_of([replace(scale.condition(code), gloss="") for code in codes])
         if isinstance(scale, Binning) and self.cuts[node] >= 0:
             return scale.span(name, 0, int(self.cuts[node]))
-        return Condition(name, (Interval(),))
+        return (
+            ~scale.condition(name, -1)
+            if isinstance(scale, Binning)
+            else ~scale.condition(len(scale.levels))
+        )
 
     def route(self, nodes: Nodes, table: Table) -> Array:
         readings = [self._read(table, name) for name in self.scales]

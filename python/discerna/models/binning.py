@@ -26,14 +26,20 @@ class Binning:
     def condition(self, name: str, number: int, missing: bool = False) -> Condition:
         """The test for one bin; -1 is the bin of missing values."""
         if number < 0:
-            return Condition(name, missing=True)
+            return Condition(name, missing=True, of_numbers=self.cuts.dtype.kind == "f")
         return self.span(name, number, number, missing)
 
     def span(self, name: str, first: int, last: int, missing: bool = False) -> Condition:
         """The test for a run of bins."""
         low, high = self.cut(first - 1), self.cut(last)
         categories = None if self.categories is None else tuple(self.categories)
-        return Condition(name, (Interval(low, high),), missing=missing, categories=categories)
+        return Condition(
+            name,
+            (Interval(low, high),),
+            missing=missing,
+            categories=categories,
+            of_numbers=self.cuts.dtype.kind == "f",
+        )
 
     def label(self, number: int) -> str:
         return self.condition("x", number).text()

@@ -1,7 +1,7 @@
 """The one kind of test that every model is made of."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -69,6 +69,8 @@ class Condition:
     """What a bin number stands for."""
     form: Form | None = None
     """What the intervals hold in an oblique test; `column` is then its text."""
+    of_numbers: bool = field(default=False, compare=False)
+    """Whether the column is known to hold numbers, which a test that names no value cannot show."""
 
     @property
     def columns(self) -> tuple[str, ...]:

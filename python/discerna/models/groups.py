@@ -14,6 +14,7 @@ from discerna.table.columns import Column, locate
 from discerna.table.from_arrays import from_dictionary, from_list
 from discerna.table.layout import counted, grid
 from discerna.table.table import Table, UnknownColumnError, as_table
+from discerna.table.values import families
 
 Group = tuple[Any, ...]
 
@@ -58,7 +59,9 @@ class Groups(Model, Mapping[str, tuple[Group, ...]]):
 
         def grouped(name: str) -> str:
             tests = [(Condition(name, values=group), _text(group)) for group in self[name]]
-            branches = [*tests, (Condition(name, missing=True), math.nan)]
+            known = [value for group in self[name] for value in group]
+            of_numbers = families(known) == {"numbers"} and not isinstance(known[0], bool)
+            branches = [*tests, (Condition(name, missing=True, of_numbers=of_numbers), math.nan)]
             return sql.case(((sql.predicate(test), text) for test, text in branches), _UNSEEN)
 
         return {name: grouped(name) for name in self}

@@ -1,4 +1,4 @@
-"""Names, values and conditions as SQL that SQLite and DuckDB both run. Missing is NULL."""
+"""Names, values and conditions as SQL that SQLite and DuckDB both run."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -9,7 +9,7 @@ import numpy as np
 from discerna.models.condition import Condition, Interval
 from discerna.models.form import Form
 from discerna.table.columns import OrderedColumn
-from discerna.table.values import as_numpy_time, exact
+from discerna.table.values import as_numpy_time, exact, family
 
 
 def identifier(name: str) -> str:
@@ -62,15 +62,24 @@ def predicate(condition: Condition) -> str:
     else:
         test = _among(subject, condition.values)
         test = f"NOT ({test or 'FALSE'})" if condition.excluded else test
-    if not test:
-        return f"({subject} IS NULL)" if condition.missing else "FALSE"
-    if condition.form is not None:
-        # Infinities can cancel to NaN, which DuckDB sorts last and does not take for NULL.
-        known = f"COALESCE({subject} <= {literal(math.inf)}, FALSE)"
-        return f"({test} OR NOT {known})" if condition.missing else f"({known} AND ({test}))"
+    nan = f"({subject} > 0 AND 0e0 - {subject} > 0)" if _misplaces_nan(condition) else ""
     if condition.missing:
-        return f"({test} OR {subject} IS NULL)"
-    return f"({subject} IS NOT NULL AND {f'({test})' if ' OR ' in test else test})"
+        return f"({' OR '.join(filter(None, [test, f'{subject} IS NULL', nan]))})"
+    if not test:
+        return "FALSE"
+    test = f"({test})" if " OR " in test else test
+    return f"({subject} IS NOT NULL AND {test}{nan and f' AND NOT {nan}'})"
+
+
+def _misplaces_nan(condition: Condition) -> bool:
+    """In DuckDB NaN is not NULL. It sorts above all numbers, and so does its negative."""
+    intervals = condition.intervals or ()
+    named = [*condition.values, *(end for part in intervals for end in part[:2] if end is not None)]
+    of_numbers = condition.of_numbers or (
+        bool(named) and all(type(exact(v)) is not bool and family(v) == "numbers" for v in named)
+    )
+    passes = intervals[-1].high is None if intervals else condition.excluded
+    return of_numbers and passes != condition.missing
 
 
 def _interval(subject: str, interval: Interval) -> str:

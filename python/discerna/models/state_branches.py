@@ -42,7 +42,7 @@ class Domain:
 
     def condition(self, state: int) -> Condition:
         if state == len(self.levels):
-            return Condition(self.name, missing=True)
+            return Condition(self.name, missing=True, of_numbers=self.levels.dtype.kind in "iuf")
         level = self.levels[state : state + 1]
         (value,) = level if level.dtype == np.float32 else plain_list(level)
         gloss = "" if self.binning is None else self.binning.label(value)

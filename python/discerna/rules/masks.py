@@ -40,7 +40,7 @@ class Conditions:
         missing = is_larger if column.missing is None else bool(mask >> bins.known & 1)
         mask &= (1 << bins.known) - 1
         if not mask:
-            return Condition(column.name, missing=True)
+            return Domain.of(column).condition(len(column.states.levels))
         if isinstance(column, OrderedColumn) and bins.gaps is not None:
             if j not in self._binnings:
                 self._binnings[j] = Binning(cuts_between(column, *bins.gaps), column.categories)
