@@ -106,7 +106,7 @@ def test_the_discretizers_encodings_and_their_inverse(encode, names, first_and_l
         first_and_last,
     )
     restored = fitted.inverse_transform(encoded)
-    assert restored[:4].tolist() == [[1.5, "p"], [1.5, "q"], [6, "p"], [6, "q"]]
+    assert restored[:4].tolist() == [[2, "p"], [2, "q"], [5.5, "p"], [5.5, "q"]]
     assert pd.isna(restored[4]).all()
 
 

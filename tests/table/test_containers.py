@@ -115,6 +115,11 @@ def test_domains(values, domain):
     assert dc.histogram({"x": values}).domain("x") == domain
 
 
+def test_a_text_that_comes_late_in_a_polars_column_is_kept():
+    frame = pl.DataFrame({"x": ["early", None] * 10_000 + ["late"]})
+    assert dc.histogram(frame).to_dict() == {("early",): 10_000, ("late",): 1, (None,): 10_000}
+
+
 def test_a_table_owns_its_data():
     matrix = np.zeros((4, 2), np.uint8, order="F")
     table = dc.Table(matrix)

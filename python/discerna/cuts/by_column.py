@@ -51,7 +51,7 @@ def cut_each(
         cuts = joined(column, cut(column, limits), limits.fixed) if known else limits.fixed
         if least or (bins is not None and len(cuts) >= bins):
             cuts = _within(problem, column, cuts, limits)
-        return cuts, count_bins(problem, place(column, cuts).bins)
+        return cuts, count_bins(problem, column, place(column, cuts).bins)
 
     tasks = list(zip(problem.ordered, given, strict=True))
     found = workers.each(one, tasks, 1e-8 * problem.rows * len(tasks))

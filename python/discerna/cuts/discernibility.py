@@ -44,7 +44,9 @@ class Start:
             place(column, joined(column, own.cuts, fixed)) if len(fixed) else own
             for column, own, fixed in zip(problem.ordered, placed, self.fixed, strict=True)
         ]
-        counts = [count_bins(problem, own.bins) for own in placed]
+        counts = [
+            count_bins(problem, c, own.bins) for c, own in zip(problem.ordered, placed, strict=True)
+        ]
         return as_cuts(
             problem, method, [p.cuts for p in placed], counts, separation=outcome, **more
         )

@@ -99,9 +99,11 @@ def _typed(column: OrderedColumn, cuts: Any, option: str) -> Array:
     )
 
 
-def count_bins(problem: Problem, bins: Coding) -> BinCounts:
+def count_bins(problem: Problem, column: OrderedColumn, bins: Coding) -> BinCounts:
     codes, counts = seen_states([bins, problem.target.states], problem.rows, problem.weights)
-    return BinCounts(problem.target.classes, codes[0], codes[1], counts)
+    known = column.contiguous().known()
+    extremes = np.array([known.min(), known.max()] if len(known) else [], known.dtype)
+    return BinCounts(problem.target.classes, codes[0], codes[1], counts, extremes)
 
 
 def as_cuts(

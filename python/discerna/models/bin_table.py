@@ -63,6 +63,8 @@ class BinCounts(NamedTuple):
     bins: Array
     labels: Array
     counts: Floats
+    extremes: Array
+    """The lowest and highest known value; empty if none is known."""
 
     def table(self, column: str, intervals: list[str]) -> BinTable:
         names = (*intervals, "x is missing") if len(intervals) in self.bins else tuple(intervals)

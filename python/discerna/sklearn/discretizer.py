@@ -10,7 +10,7 @@ from discerna.cuts.find import METHODS_WITHOUT_TARGET, find_cuts
 from discerna.models.binning import Binning
 from discerna.sklearn.base import Estimator
 from discerna.table.arrays import Array
-from discerna.table.columns import Column, OrderedColumn, locate
+from discerna.table.columns import locate
 from discerna.table.options import one_of
 from discerna.table.states import with_missing
 from discerna.table.table import Table, stacked
@@ -51,11 +51,13 @@ class Discretizer(TransformerMixin, Estimator):  # type: ignore[misc]
         options = {name: value for name, value in limits.items() if value is not None} | (
             self.options or {}
         )
-        self.model_ = find_cuts(
+        self.model_ = cuts = find_cuts(
             table, target, method=self.method, columns=columns, n_jobs=self.n_jobs, **options
         )
         self._typical = {
-            name: _typical_values(table.counted().column(name), self.model_.binnings.get(name))
+            name: _bin_values(cuts.binnings[name], cuts.counts[name].extremes)
+            if name in cuts
+            else table.counted().column(name).states.levels
             for name in columns
         }
         return self
@@ -81,7 +83,7 @@ class Discretizer(TransformerMixin, Estimator):  # type: ignore[misc]
         return np.where(places < len(self._typical[name]), places, -1)
 
     def inverse_transform(self, X: Any) -> Array:
-        """For each bin, the middle of its training values. A column that was left out is None."""
+        """For each bin, its middle. A column that was left out is None."""
         matrix, expected = np.asarray(X), len(self.get_feature_names_out())
         if matrix.ndim != 2 or matrix.shape[1] != expected:
             raise ValueError(
@@ -119,18 +121,16 @@ class Discretizer(TransformerMixin, Estimator):  # type: ignore[misc]
         return self.model_.labels(name) if name in self.model_ else list(self._typical[name])
 
 
-def _typical_values(column: Column, binning: Binning | None) -> Array:
-    """A nominal column's values, or a value inside each bin."""
-    if binning is None or not isinstance(column, OrderedColumn):
-        return column.states.levels
-    cuts, bins = binning.cuts, column.bins(binning.cuts)
-    lows, highs = column.extremes(bins, len(cuts) + 1)
-    empty = np.bincount(bins, minlength=len(cuts) + 2)[:-1] == 0
-    if column.categories is not None:
-        return column.categories[np.where(empty, np.append(cuts, len(column.categories) - 1), lows)]
-    # A bin without training rows stands for its upper cut, or for missing if it has none.
-    spare = with_missing(cuts if cuts.dtype.kind in "mM" else cuts.astype(np.float64))
-    if lows.dtype.kind in "mM":
-        return np.where(empty, spare, lows)
+def _bin_values(binning: Binning, extremes: Array) -> Array:
+    """A value for each bin: its middle, or its top if the values are dates or categories."""
+    cuts = binning.cuts
+    if not len(extremes):
+        return np.full(len(cuts) + 1, np.nan)
+    edges = np.concatenate([extremes[:1], cuts, extremes[1:]])
+    edges[0], edges[-1] = edges.min(), edges.max()
+    if binning.categories is not None:
+        return binning.categories.take(edges[1:])
+    if edges.dtype.kind in "mM":
+        return edges[1:]
     with np.errstate(invalid="ignore"):
-        return np.where(empty, spare, lows / 2 + highs / 2)
+        return np.asarray(edges[:-1] / 2 + edges[1:] / 2)

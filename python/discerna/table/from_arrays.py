@@ -57,11 +57,15 @@ def from_array(name: str, values: Array, absent: Mask | None = None) -> Column:
 
 def from_list(name: str, values: list[Any]) -> Column:
     """A column from Python objects. One that mixes kinds of value is nominal."""
+    return _from_objects(name, np.fromiter(values, object, len(values)))
+
+
+def _from_objects(name: str, values: Array) -> Column:
     first = next((value for value in values if not _is_missing(value)), None)
     if first is None:
         return OrderedColumn(name, np.full(len(values), np.nan))
     if isinstance(first, _REAL) and not isinstance(first, _TIMES):
-        column = _from_numbers(name, values)
+        column = _from_numbers(name, values.tolist())
         if column is not None:
             return column
     try:

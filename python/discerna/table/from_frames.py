@@ -38,7 +38,10 @@ def from_polars(name: str, series: Any) -> Column:
     dtype = series.dtype
     if dtype in (pl.String, pl.Categorical):
         text = series.cast(pl.String)
-        series = text.cast(pl.Enum(text.unique().drop_nulls()))
+        # The head usually shows every value, which saves hashing the column twice.
+        series = text.cast(pl.Enum(text.head(10_000).unique().drop_nulls()), strict=False)
+        if series.null_count() > text.null_count():
+            series = text.cast(pl.Enum(text.unique().drop_nulls()))
     if series.dtype == pl.Enum:
         codes = series.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
         labels = from_list(name, series.dtype.categories.to_list())

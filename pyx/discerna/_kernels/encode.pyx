@@ -9,6 +9,9 @@ from discerna._kernels.common cimport Arena, CodeColumns, Codes, code_at, code_t
 
 import numpy as np
 
+cdef extern from "simd.h" nogil:
+    void discerna_prefetch(const void* address)
+
 ctypedef fused word_t:
     uint32_t
     uint64_t
@@ -119,15 +122,20 @@ def factorize_words(const word_t[:, ::1] keys, size_t most):
     return code_array, first_array[:distinct]
 
 
-def factorize_objects(list values):
-    """Number distinct Python objects by first appearance: (codes, the objects)."""
-    result = np.empty(len(values), np.uint32)
+def factorize_objects(array):
+    """Number the distinct objects of an array by first appearance: (codes, the objects)."""
+    array = np.ascontiguousarray(array, object)
+    # A memoryview of objects would have to be writable.
+    cdef PyObject** values = <PyObject**><size_t>array.__array_interface__["data"][0]
+    result = np.empty(len(array), np.uint32)
     cdef uint32_t[::1] codes = result
     cdef dict numbers = {}
     cdef PyObject* found
     cdef Py_ssize_t row
     for row in range(codes.shape[0]):
-        value = values[row]
+        if row + 16 < codes.shape[0]:
+            discerna_prefetch(values[row + 16])
+        value = <object>values[row]
         found = PyDict_GetItemWithError(numbers, value)
         if found == NULL:
             codes[row] = numbers[value] = len(numbers)
