@@ -1,5 +1,6 @@
 """Columns from pandas, polars and Arrow, each factorized by its own library."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,13 @@ def from_pandas(name: str, series: Any) -> Column:
 
     dtype, array = series.dtype, getattr(series, "array", series)
     if isinstance(dtype, np.dtype):
-        return from_array(name, series.to_numpy())
+        values = series.to_numpy()
+        if dtype.kind == "O" and pd.api.types.infer_dtype(values[:100]) == "string":
+            # A later cell that cannot be hashed gets its message from the plain route.
+            with suppress(TypeError):
+                codes, distinct = pd.factorize(values)
+                return from_dictionary(name, codes, from_array(name, distinct), ordered=False)
+        return from_array(name, values)
     if isinstance(dtype, pd.CategoricalDtype):
         labels = from_pandas(name, dtype.categories)
         return from_dictionary(name, array.codes, labels, bool(dtype.ordered))

@@ -9,9 +9,6 @@ from discerna._kernels.common cimport Arena, CodeColumns, Codes, code_at, code_t
 
 import numpy as np
 
-cdef extern from "simd.h" nogil:
-    void discerna_prefetch(const void* address)
-
 ctypedef fused word_t:
     uint32_t
     uint64_t
@@ -133,8 +130,6 @@ def factorize_objects(array):
     cdef PyObject* found
     cdef Py_ssize_t row
     for row in range(codes.shape[0]):
-        if row + 16 < codes.shape[0]:
-            discerna_prefetch(values[row + 16])
         value = <object>values[row]
         found = PyDict_GetItemWithError(numbers, value)
         if found == NULL:
