@@ -23,8 +23,11 @@ from discerna.table.workers import Workers
 class Start:
     """What discerns rows before a search begins: nominal values, gaps, and the user's cuts."""
 
-    def __init__(self, problem: Problem, fixed: Any) -> None:
+    def __init__(self, problem: Problem, fixed: Any, workers: Workers) -> None:
         self.problem, self.fixed = problem, read_cuts(problem, fixed, "fixed=")
+        # Every search sorts, and sorting first finds the gaps on the way.
+        seconds = 1e-8 * problem.rows * len(problem.ordered)
+        workers.each(lambda column: column.order, problem.ordered, seconds)
         self.count = sum(map(len, self.fixed))
         pairs = zip(problem.ordered, self.fixed, strict=True)
         self.codings = uncut_codings(problem) + [
@@ -66,7 +69,7 @@ def discernibility_cuts(
     """Add the cut that gains most over all blocks until none does, then drop redundant ones."""
     kind, tolerance = impurity_named(criterion), real("tolerance", tolerance, 0, 1)
     max_cuts, bins = optional_whole("max_cuts", max_cuts, least=0), optional_whole("bins", bins)
-    start, columns = Start(problem, fixed), problem.ordered
+    start, columns = Start(problem, fixed, workers), problem.ordered
     check_room(start.fixed, bins, max_cuts)
     allowed = Aim(problem, tolerance).allowed if tolerance else -1.0
     chosen, left = greedy(start, workers, kind, max_cuts, bins, allowed)

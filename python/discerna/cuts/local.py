@@ -28,7 +28,10 @@ def local_cuts(
     fixed: Any = None,
 ) -> Cuts:
     """Every cut that the tree makes in some node, less those that part no training rows."""
-    start, max_depth = Start(problem, fixed), optional_whole("max_depth", max_depth, least=0)
+    start, max_depth = (
+        Start(problem, fixed, workers),
+        optional_whole("max_depth", max_depth, least=0),
+    )
     branches = grow(problem, workers, impurity_named(criterion), max_depth).branches
     assert isinstance(branches, BinaryBranches)
     placed = []

@@ -33,7 +33,7 @@ def minimum_cuts(
     deadline = time.monotonic() + real("time_limit", time_limit, 0)
     random = np.random.default_rng(whole("random_state", random_state, least=0))
     load_solver()
-    start, columns = Start(problem, fixed), problem.ordered
+    start, columns = Start(problem, fixed, workers), problem.ordered
     chosen, left = greedy(start, workers)
     space = CutDiscerners(problem, start.codings)
     first = [space.firsts[j] + columns[j].states.codes[row] for j, row, _ in chosen]

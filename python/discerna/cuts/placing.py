@@ -101,9 +101,7 @@ def _typed(column: OrderedColumn, cuts: Any, option: str) -> Array:
 
 def count_bins(problem: Problem, column: OrderedColumn, bins: Coding) -> BinCounts:
     codes, counts = seen_states([bins, problem.target.states], problem.rows, problem.weights)
-    known = column.contiguous().known()
-    extremes = np.array([known.min(), known.max()] if len(known) else [], known.dtype)
-    return BinCounts(problem.target.classes, codes[0], codes[1], counts, extremes)
+    return BinCounts(problem.target.classes, codes[0], codes[1], counts, column.span())
 
 
 def as_cuts(

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from discerna._kernels import order
-from discerna.table.arrays import Array, Mask, code_type, frozen, kernel_numbers
+from discerna.table.arrays import ROW_BITS, Array, Mask, code_type, frozen, kernel_numbers
 from discerna.table.lazy import lazy
 from discerna.table.states import States, narrow_states, number_states, recoded
 from discerna.table.values import Written, exact_list, families, floor_in
@@ -105,10 +105,18 @@ class OrderedColumn:
         if self.values.flags.c_contiguous:
             return self
         column = self.owned(encode=False)
-        column.missing = self.missing = self.__dict__.get("missing", column.missing)
-        if "order" in self.__dict__:
-            column.order = self.order
+        column.__dict__ |= {
+            key: self.__dict__[key] for key in self.__dict__.keys() & {"missing", "order"}
+        }
+        self.missing = column.missing
         return column
+
+    def span(self) -> Array:
+        """The lowest and highest known value; empty if none is known."""
+        if "order" in self.__dict__:
+            return self.values[np.append(self.order[:1], self.order[-1:]) & ROW_BITS]
+        known = self.known()
+        return np.array([known.min(), known.max()] if len(known) else [], known.dtype)
 
     def known(self) -> Array:
         return self.values if self.missing is None else self.values[~self.missing]

@@ -38,9 +38,7 @@ class CutScanner:
         self._columns, self._workers = problem.ordered, workers
         self._weighted, self._total = problem.weights is not None, problem.table.total
         self._tallies = Tallies(blocks, problem.rows, problem.weights)
-        self._orders = workers.each(
-            lambda column: column.order, self._columns, 1e-8 * problem.rows * len(self._columns)
-        )
+        self._orders = [column.order for column in self._columns]
         self._slices: dict[int, tuple[Array, Array]] = {}
         self._shortened: dict[int, Array] = {}
         self._among: list[int] = []

@@ -9,7 +9,7 @@ reported as the last row that goes left.
 """
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
-from libc.string cimport memmove, memset
+from libc.string cimport memset
 
 from discerna._kernels.common cimport LAST_SHIFT, ROW_BITS, Arena, weight_of
 from discerna._kernels.impurity cimport kind_named, logs_for
@@ -18,7 +18,11 @@ from discerna._kernels.tallies cimport Place, Tallies
 
 import numpy as np
 
+cdef extern from "simd.h" nogil:
+    void discerna_prefetch(const void* address)
+
 cdef enum:
+    AHEAD = 64
     CHUNK = 1024
     SLICES = 128
     FEWEST_SLICES = 8
@@ -30,25 +34,23 @@ cdef struct Best:
 
 
 cdef inline Py_ssize_t gather_live(
-    const Place* places, const uint32_t* order, Py_ssize_t count, uint32_t* kept, Place* gathered
+    const Place* places, const uint32_t* order, Py_ssize_t readable, uint32_t* kept, Place* gathered
 ) noexcept nogil:
-    """Copy the live entries to kept[1:], and their places to gathered[1:]; return how many.
+    """Copy a chunk's live entries to kept[1:], and their places to gathered[1:]; count them.
 
     A dropped row hands its end-of-value mark to the live entry before it, kept[0] at first.
-    Gathering apart from counting lets the cache misses overlap.
     """
-    cdef Py_ssize_t i, live = 0
+    cdef Py_ssize_t i, live = 0, count = min(<Py_ssize_t>CHUNK, readable)
     cdef uint32_t entry, keep, last = kept[0]
-    cdef bint all_live = True
+    cdef Place place
     for i in range(count):
-        gathered[i + 1] = places[order[i] & ROW_BITS]
-        all_live &= gathered[i + 1].cell != 0
-    if all_live:
-        memmove(kept + 1, order, count * sizeof(uint32_t))
-        return count
-    for i in range(count):
-        entry, keep = order[i], gathered[i + 1].cell != 0
-        gathered[live + 1] = gathered[i + 1]
+        # These misses overlap the work on earlier rows.
+        if i + AHEAD < readable:
+            discerna_prefetch(places + (order[i + AHEAD] & ROW_BITS))
+        entry = order[i]
+        place = places[entry & ROW_BITS]
+        keep = place.cell != 0
+        gathered[live + 1] = place
         live += keep
         # Masks, since a branch on `keep` would be a coin toss.
         last = (last & (keep - 1)) | (entry & (-keep | ~<uint32_t>ROW_BITS))
@@ -68,11 +70,10 @@ cdef Py_ssize_t scan_balances(
     cdef int32_t of_class, of_block
     kept[0] = 0
     while start < rows:
-        live = gather_live(
-            places, order + start, min(<Py_ssize_t>CHUNK, rows - start), kept + total, gathered
-        )
+        live = gather_live(places, order + start, rows - start, kept + total, gathered)
         top = gain
         for i in range(live):
+            discerna_prefetch(balances + gathered[min(i + AHEAD // 2, live)].block)
             gains[i] = gain
             of_class, of_block = balances[gathered[i + 1].cell], balances[gathered[i + 1].block]
             balances[gathered[i + 1].cell] = of_class - 2
@@ -247,8 +248,7 @@ def best_by_weight(
         out[0] = 0
         while start < order.shape[0]:
             live = gather_live(
-                tallies.places, &order[start], min(<Py_ssize_t>CHUNK, order.shape[0] - start),
-                &out[kept], gathered,
+                tallies.places, &order[start], order.shape[0] - start, &out[kept], gathered
             )
             for i in range(1, live + 1):
                 if gain_value(&gain) > best + tie and out[kept] >> LAST_SHIFT:
