@@ -114,7 +114,7 @@ class OrderedColumn:
     def span(self) -> Array:
         """The lowest and highest known value; empty if none is known."""
         if "order" in self.__dict__:
-            return self.values[np.append(self.order[:1], self.order[-1:]) & ROW_BITS]
+            return np.asarray(self.values[np.append(self.order[:1], self.order[-1:]) & ROW_BITS])
         known = self.known()
         return np.array([known.min(), known.max()] if len(known) else [], known.dtype)
 

@@ -21,7 +21,7 @@ cdef extern from "simd.h" nogil:
     void discerna_prefetch(const void* address)
 
 cdef enum:
-    ROWS_AHEAD = 32
+    ROWS_AHEAD = 24
     TILE_VALUES = 4096  # histogram entries that stay in the first-level cache
 
 cdef struct Tile:
@@ -32,6 +32,19 @@ cdef struct Tile:
     const double* weights
     Logs logs
     int64_t* costs
+    const uint32_t* rows_end
+
+
+cdef inline void fetch_ahead(Tile tile, const code_t* matrix, const uint32_t* row) noexcept nogil:
+    """Ask for the codes of a later row, of this cell or the next: rows lie far apart."""
+    cdef const code_t* codes
+    cdef Py_ssize_t j = tile.low
+    if tile.rows_end - row > ROWS_AHEAD:
+        codes = matrix + row[ROWS_AHEAD] * tile.stride
+        while j < tile.high:
+            discerna_prefetch(codes + j)
+            j += 64 // sizeof(code_t)
+        discerna_prefetch(codes + tile.high - 1)
 
 
 cdef inline void tally(
@@ -44,6 +57,7 @@ cdef inline void tally(
     # Four rows a pass share the loop's overhead and overlap their cache misses.
     for i in range(count // 4):
         for k in range(4):
+            fetch_ahead(tile, matrix, rows + 4 * i + k)
             codes[k] = matrix + rows[4 * i + k] * tile.stride
             weights[k] = 1 if count_t is uint32_t else <count_t>tile.weights[rows[4 * i + k]]
         for j in range(tile.low, tile.high):
@@ -51,6 +65,7 @@ cdef inline void tally(
             for k in range(4):
                 column[codes[k][j]] += weights[k]
     for i in range(count - count % 4, count):
+        fetch_ahead(tile, matrix, rows + i)
         codes[0] = matrix + rows[i] * tile.stride
         weights[0] = 1 if count_t is uint32_t else <count_t>tile.weights[rows[i]]
         for j in range(tile.low, tile.high):
@@ -80,16 +95,11 @@ cdef inline void harvest(
 cdef void add_cells(
     Tile tile, const code_t* matrix, const Partition* cells, count_t* counts, count_t* totals
 ) noexcept nogil:
-    cdef Py_ssize_t cell, first, last, start, stop, asked = cells.starts[0]
+    cdef Py_ssize_t cell, first, last, start, stop
+    tile.rows_end = cells.rows + cells.starts[cells.count]
     for cell in range(cells.count):
         first, last = cells.starts[cell], cells.starts[cell + 1]
         stop = first
-        # A small cell is over before its own cache misses would be.
-        asked = max(asked, last)
-        while asked < min(last + ROWS_AHEAD, <Py_ssize_t>cells.starts[cells.count]):
-            discerna_prefetch(matrix + cells.rows[asked] * tile.stride + tile.low)
-            discerna_prefetch(matrix + cells.rows[asked] * tile.stride + tile.high - 1)
-            asked += 1
         while stop < last:
             start, stop = stop, end_of_class(cells.labels, stop, last)
             tally(tile, matrix, cells.rows + start, stop - start, counts)
@@ -166,7 +176,7 @@ cdef class ByteCounter:
         cdef Py_ssize_t depth, cell, shared = 0
         cdef Partition* cells
         cdef Tile tile = Tile(
-            low, low, self.source.count, self.first_value, self.weights, logs, costs
+            low, low, self.source.count, self.first_value, self.weights, logs, costs, NULL
         )
         while shared < min(size, self.depth) and self.parent[shared] == parent[shared]:
             shared += 1
