@@ -31,10 +31,8 @@ def place(column: OrderedColumn, cuts: Array) -> Placed:
 
 def place_above(column: OrderedColumn, lows: Array) -> Placed:
     """Cut between each of these sorted values and the column's next higher one."""
-    column = column.contiguous()
-    bins = place(column, lows).bins
-    highs = column.extremes(bins.codes, len(lows) + 1)[0][1:] if len(lows) else lows
-    return Placed(cuts_between(column, lows, highs), bins)
+    bins, highs = column.bins_by_order(lows)
+    return Placed(cuts_between(column, lows, highs), Coding(bins, len(lows) + 2))
 
 
 def distinct_values(column: OrderedColumn) -> Array:

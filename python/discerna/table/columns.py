@@ -1,5 +1,6 @@
 """The two kinds of column. Each makes its encodings on demand and keeps them."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
@@ -163,6 +164,21 @@ class OrderedColumn:
         if self.missing is not None:
             bins[self.missing] = below_all + len(cuts) + 1
         return bins
+
+    def bins_by_order(self, lows: Array) -> tuple[Array, Array]:
+        """`bins` for cuts at some values below the highest, and the next value above each.
+
+        Where the column is sorted already, this reads almost none of its values.
+        """
+        entries = self.order & ROW_BITS
+        places = np.array(
+            [bisect_right(entries, low, key=self.values.__getitem__) for low in lows], np.intp
+        )
+        highs = self.values[entries[places]]
+        entries[places - 1] += ROW_BITS + 1
+        bins = np.full(len(self), len(lows) + 1, code_type(len(lows) + 2))
+        order.rank_rows(entries, bins)
+        return bins, highs
 
     def extremes(self, bins: Array, count: int) -> tuple[Array, Array]:
         """The lowest and highest value in each of `count` bins. Empty bins are undefined."""
