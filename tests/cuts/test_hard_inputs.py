@@ -21,7 +21,7 @@ HALVES = np.arange(100) >= 50
         1 + 1e-12 * np.arange(100),
         np.where(HALVES, np.nextafter(0.3, 1), 0.3),
         2**62 + np.arange(100),
-        np.datetime64("2024-01-01T00:00:00.000000001") + np.arange(100),
+        np.datetime64("2024-01-01T00:00:00.000000001") + np.timedelta64(1, "ns") * np.arange(100),
         np.where(HALVES, np.inf, -np.inf),
     ],
     ids=["long", "offset", "tiny steps", "adjacent", "int64", "nanoseconds", "infinite"],
@@ -50,7 +50,7 @@ def test_every_kind_of_column_gets_sorted_cuts_and_distinct_labels(method):
         "single": ramp.astype("f4") / 7,
         "bytes": (ramp * 2 - 99).astype("i1"),
         "huge": ramp.astype("u8") + np.uint64(2**64 - 101),
-        "day": np.datetime64("2024-01-01") + ramp,
+        "day": np.datetime64("2024-01-01") + np.timedelta64(1, "D") * ramp,
         "grade": pd.Categorical.from_codes(ramp // 25, list("DCBA"), ordered=True),
     }
     for name, values in data.items():

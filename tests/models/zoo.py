@@ -26,7 +26,8 @@ def table(rows=150, shift=0, words=WORDS):
             "huge": 2**62 + spread(23, 3),
             WORD: np.array([*words, None])[spread(11, len(words) + 1)],
             "flag": spread(13, 2) == 1,
-            "day": np.datetime64("2024-01-01", "s") + spread(17, 4) * 43_200,
+            "day": np.datetime64("2024-01-01", "s")
+            + np.timedelta64(1, "s") * spread(17, 4) * 43_200,
             "grade": pd.Categorical.from_codes(
                 spread(19, 4) - 1, ["low", "mid", "high"], ordered=True
             ),

@@ -61,7 +61,7 @@ def test_the_printed_conditions_are_what_runs_on_new_rows(seed, degree):
     [
         2**62 + np.arange(8),
         np.arange(8, dtype="f4") / 10,
-        np.datetime64("2024-01-01") + np.arange(8),
+        np.datetime64("2024-01-01") + np.timedelta64(1, "D") * np.arange(8),
         pd.Categorical.from_codes(range(8), list("hgfedcba"), ordered=True),
         list("abcdefgh"),
     ],

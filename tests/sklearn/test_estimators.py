@@ -36,7 +36,8 @@ def mixed(seed, rows=600):
             "colour": np.where((labels == "yes") ^ (rng.random(rows) < 0.05), "red", "blue"),
             "size": np.where(rng.random(rows) < 0.1, np.nan, rng.normal(size=rows)),
             "shape": rng.choice(np.array(["round", "flat", None]), rows),
-            "day": np.datetime64("2024-01-01") + rng.integers(0, 300, rows),
+            "day": np.datetime64("2024-01-01")
+            + np.timedelta64(1, "D") * rng.integers(0, 300, rows),
         }
     )
     return frame, labels

@@ -103,7 +103,7 @@ def _tree(
     splits = np.flatnonzero(tuples[:, 0] >= 0)[by_cost]
     if max_splits is not None and len(splits) > max_splits:
         tuples[splits[max_splits:]] = -1
-        kept = np.flatnonzero(np.append(True, tuples[nodes.parents[1:], 0] >= 0))
+        kept = np.flatnonzero(np.append([True], tuples[nodes.parents[1:], 0] >= 0))
         nodes, tuples, states = nodes.take(kept), tuples[kept], states[kept]
         splits = np.searchsorted(kept, splits[:max_splits])
     used = np.unique(tuples[splits][tuples[splits] >= 0])

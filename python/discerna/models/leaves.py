@@ -14,7 +14,7 @@ from discerna.table.table import Table
 from discerna.table.weights import on_grid
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Leaf:
     """Some rows: for a class, how many are of the goal; for goals, their medians and distance."""
 
@@ -23,6 +23,15 @@ class Leaf:
     medians: Mapping[str, float] = field(default_factory=dict)
     distance: float = math.nan
     """The mean distance to heaven."""
+
+    def __eq__(self, other: object) -> bool:
+        """NaN stands for "does not apply", and equals itself here."""
+        if not isinstance(other, Leaf) or list(self.medians) != list(other.medians):
+            return False
+        own, theirs = (
+            [x.rows, x.goal_rows, x.distance, *x.medians.values()] for x in (self, other)
+        )
+        return np.array_equal(own, theirs, equal_nan=True)
 
     def cells(self) -> list[str]:
         medians = [figure(median) for median in self.medians.values()]

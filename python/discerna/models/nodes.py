@@ -29,7 +29,7 @@ class Nodes:
 
     @lazy
     def first_children(self) -> Array:
-        return np.cumsum(np.append(1, self.child_counts[:-1]), dtype=np.int32)
+        return np.cumsum(np.append([1], self.child_counts[:-1]), dtype=np.int32)
 
     @lazy
     def sizes(self) -> Floats:
@@ -70,8 +70,8 @@ class Nodes:
     def take(self, kept: Array) -> "Nodes":
         """The tree of these nodes, given in order with all their ancestors."""
         cells, _ = self.cells_of(kept)
-        starts = np.append(0, np.cumsum(np.diff(self.starts)[kept])).astype(np.uint32)
-        parents = np.append(-1, np.searchsorted(kept, self.parents[kept[1:]])).astype(np.int32)
+        starts = np.append([0], np.cumsum(np.diff(self.starts)[kept])).astype(np.uint32)
+        parents = np.append([-1], np.searchsorted(kept, self.parents[kept[1:]])).astype(np.int32)
         return Nodes(parents, starts, self.classes[cells], self.counts[cells])
 
     @staticmethod
@@ -80,7 +80,7 @@ class Nodes:
         lengths = np.concatenate([np.diff(level.starts) for level in levels])
         return Nodes(
             np.concatenate([level.parents for level in levels]).astype(np.int32),
-            np.append(0, np.cumsum(lengths)).astype(np.uint32),
+            np.append([0], np.cumsum(lengths)).astype(np.uint32),
             np.concatenate([level.classes for level in levels]),
             np.concatenate([level.counts for level in levels]),
         )

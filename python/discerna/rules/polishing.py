@@ -46,7 +46,7 @@ def polished(
         options = gaps[gaps < places[1]] if name == "low" else gaps[gaps > places[0]]
         if interval[side] is None or not len(options):
             continue
-        options = np.append(options, places[side])
+        options = np.append(options, [places[side]])
         values = lens(always + np.abs(before.take(options, axis=0) - before[places[1 - side]]))
         best = int(np.argmax(values >= values.max() - TIE))
         if values[best] > values[-1] + TIE:

@@ -36,7 +36,7 @@ def sorted_known(column: OrderedColumn, weights: Floats | None) -> tuple[Array, 
         (values.view(np.int64) if values.dtype.kind in "mM" else values).sort()
         return values, None
     rows = column.order & ROW_BITS
-    return column.values[rows], np.append(0.0, np.cumsum(weights[rows]))
+    return column.values[rows], np.append([0.0], np.cumsum(weights[rows]))
 
 
 def quantile_gaps(column: OrderedColumn, bins: int, weights: Floats | None) -> tuple[Array, Array]:

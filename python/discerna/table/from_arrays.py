@@ -98,7 +98,7 @@ def from_dictionary(name: str, codes: Array, labels: Column, ordered: bool) -> C
         return OrderedColumn(name, codes, absent, categories)
     # Adding 1 wraps -1 around to 0.
     shifted = np.add(codes, 1, dtype=code_type(len(labels) + 1), casting="unsafe")
-    new_codes = np.append(len(entries.levels), entries.codes)
+    new_codes = np.append([len(entries.levels)], entries.codes)
     codes = recoded(shifted, new_codes, len(entries.levels) + 1)
     return NominalColumn(name, compacted(codes, entries.levels, True))
 

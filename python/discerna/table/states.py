@@ -59,7 +59,7 @@ def with_missing(levels: Array, has_missing: bool = True) -> Array:
     if levels.dtype.kind == "f":
         return np.append(levels, np.array([np.nan], levels.dtype))
     if levels.dtype.kind in "iu" and exact_as_floats(levels):
-        return np.append(levels, np.nan)
+        return np.append(levels, [np.nan])
     return np.append(levels.astype(object), np.array([None]))
 
 

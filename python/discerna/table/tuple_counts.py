@@ -45,7 +45,7 @@ class TupleCounts:
         self._numbers = np.argsort(cardinalities, kind="stable").astype(np.int32)
         self._cardinalities = cardinalities[self._numbers]
         # The last entry sends the -1 of a free place to itself.
-        self._places = np.append(np.argsort(self._numbers), -1).astype(np.int32)
+        self._places = np.append(np.argsort(self._numbers), [-1]).astype(np.int32)
         self._source = code_columns([self._states[j] for j in self._numbers], self._rows)
         self.root = self._target.root
 
