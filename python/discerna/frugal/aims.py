@@ -68,10 +68,9 @@ class ClassAim:
     ) -> FrugalTree:
         """The tree whose conditions have these exits. Without any, it gives the cheaper class."""
         goal = self.goal
-        base = goal.goal_rows * self.miss > goal.other_rows * self.false_alarm * (1 + TIE)
+        saved = goal.goal_rows * self.miss - goal.other_rows * self.false_alarm
         # Where the aim is indifferent, as balanced accuracy is, the larger class is safer.
-        if abs(goal.goal_rows * self.miss - goal.other_rows * self.false_alarm) <= TIE:
-            base = goal.goal_rows > goal.other_rows
+        base = saved > 0 if abs(saved) > TIE else goal.goal_rows > goal.other_rows
         exits = (*exits, 1 - exits[-1] if exits else int(base))
         trained = Evaluation.of(conditions, exits, leaves, self.costs)
         lost = trained.misses * self.miss + trained.false_alarms * self.false_alarm

@@ -39,15 +39,17 @@ class Conditions:
         column, bins = self._rows.problem.columns[j], self._rows.bins[j]
         missing = is_larger if column.missing is None else bool(mask >> bins.known & 1)
         mask &= (1 << bins.known) - 1
-        if not mask:
-            return Domain.of(column).condition(len(column.states.levels))
         if isinstance(column, OrderedColumn) and bins.gaps is not None:
             if j not in self._binnings:
                 self._binnings[j] = Binning(cuts_between(column, *bins.gaps), column.categories)
+            if not mask:
+                return self._binnings[j].condition(column.name, -1)
             lowest = (mask & -mask).bit_length() - 1
             return self._binnings[j].span(column.name, lowest, mask.bit_length() - 1, missing)
         assert bins.of_code is not None
         domain = Domain.of(column)
+        if not mask:
+            return domain.condition(len(domain.levels))
         inside = [mask >> own & 1 for own in bins.of_code[: len(domain.levels)].tolist()]
         # Name the fewer values; of equals, those of the smaller side.
         excluded = (2 * sum(inside), is_larger) > (len(inside), False)
