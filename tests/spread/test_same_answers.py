@@ -1,12 +1,15 @@
 """A Dask table gives the in-memory answer, which the other tests hold against oracles."""
 
+from collections import defaultdict
+
 import dask
 import numpy as np
 import pandas as pd
 import pytest
 
 import discerna as dc
-from discerna.table.spread import census, survey, tallies
+from discerna.table.spread import census, survey, tallies, tuple_counts
+from discerna.table.target import read_target
 from tests.spread.frames import (
     COUNTING,
     CUTTING,
@@ -97,6 +100,39 @@ def test_states_too_many_to_gather_are_shuffled(monkeypatch):
     found, expected = (dc.find_reduct(own, "y") for own in (scattered(frame, 0), frame))
     assert found.to_json() == expected.to_json()
     assert found.separation.contradictions > 0
+
+
+@pytest.mark.parametrize("width", [3, 45, 90])
+@pytest.mark.parametrize("distinct", [2, 150, 5000])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_shuffled_census_counts_as_a_dict_does(width, distinct, weighted, monkeypatch):
+    monkeypatch.setattr(census, "_MOST_GATHERED", 0)
+    rng = np.random.default_rng(width + distinct)
+    states = rng.integers(0, 9, (distinct, width))
+    # These differ in only one of their words.
+    states[::2, :-1], states[1::4, 1:] = 0, 0
+    rows = states[rng.integers(0, distinct, 400)]
+    labels, weights = rng.integers(0, 3, 400), rng.integers(1, 2 + 3 * weighted, 400)
+    counts = defaultdict(lambda: np.zeros(3))
+    for row, label, weight in zip(rows, labels, weights, strict=True):
+        counts[tuple(row)][label] += weight
+    pairs = sum((own.sum() ** 2 - own @ own) / 2 for own in counts.values())
+
+    frame = pd.DataFrame(rows).add_prefix("c").assign(y=labels, w=weights)
+    table = dc.Table(scattered(frame, 0), weights="w" if weighted else None)
+    codings = [table.column(f"c{j}").coding for j in range(width)]
+    assert census.census(read_target(table, "y").root, codings) == (len(counts), pairs)
+
+
+@pytest.mark.parametrize("name", ON_FEW_VALUES)
+def test_the_same_answer_without_the_shortcuts_for_few_counts(name, monkeypatch):
+    monkeypatch.setattr(tallies, "_MOST_DENSE_CELLS", 0)
+    monkeypatch.setattr(tuple_counts, "_FEW_PAIR_CELLS", 0)
+    frame = pd.DataFrame(nominal_table(7))
+    found, expected = (
+        answer(ON_FEW_VALUES[name], own, "y") for own in (scattered(frame, 1), frame)
+    )
+    assert found == expected
 
 
 def test_a_joint_target_and_a_series_as_the_target():

@@ -19,12 +19,14 @@ class Interval(NamedTuple):
     high_closed: bool = True
 
     def holds(self, column: OrderedColumn) -> Mask:
-        if self.high is None:
-            inside = np.ones(len(column), bool)
-        else:
-            inside = column.at_most(self.high, strict=not self.high_closed)
-        if self.low is not None:
-            inside &= ~column.at_most(self.low, strict=self.low_closed)
+        if self.high is None and self.low is None:
+            return np.ones(len(column), bool)
+        if self.low is None:
+            return column.at_most(self.high, strict=not self.high_closed)
+        inside = column.at_most(self.low, strict=self.low_closed)
+        np.logical_not(inside, out=inside)
+        if self.high is not None:
+            inside &= column.at_most(self.high, strict=not self.high_closed)
         return inside
 
     def text(self, subject: str, categories: Sequence[Any] | None = None) -> str:

@@ -1,6 +1,7 @@
 """The two kinds of column. Each makes its encodings on demand and keeps them."""
 
 import copy
+import math
 from bisect import bisect_right
 from typing import Any, TypeAlias
 
@@ -107,6 +108,10 @@ class OrderedColumn:
     def missing(self) -> Mask | None:
         mask = self._absent
         if mask is None and self.values.dtype.kind in "fmM":
+            # The least is NaN if any is, and needs no mask. Only contiguous floats give it quickly.
+            is_quick = self.values.dtype.kind == "f" and self.values.flags.c_contiguous
+            if is_quick and not math.isnan(np.minimum.reduce(self.values, initial=0)):
+                return None
             mask = np.isnan(self.values)
         return mask if mask is not None and mask.any() else None
 

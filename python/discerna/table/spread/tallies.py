@@ -8,9 +8,9 @@ import numpy as np
 
 from discerna._kernels import bitset
 from discerna._kernels.partition import whole_table
-from discerna.table.arrays import Array, Floats
+from discerna.table.arrays import Array, Floats, code_type
 from discerna.table.blocks import split
-from discerna.table.counts import MOST_SUMMED_STATES, dense_counts
+from discerna.table.counts import MOST_SUMMED_STATES, counts_against, dense_counts
 from discerna.table.problem import Problem
 from discerna.table.spread.blocks import SummedBlocks
 from discerna.table.states import Coding, number_states
@@ -20,6 +20,8 @@ from discerna.table.tuple_layout import Layout
 from discerna.table.workers import InlineWorkers
 
 _COUNTS_A_TASK = 1_000_000
+_MOST_DENSE_CELLS = 1 << 21
+_LEAST_DENSE_SHARE = 0.25
 
 
 class Tally(NamedTuple):
@@ -29,10 +31,19 @@ class Tally(NamedTuple):
     counts: Floats
 
     @staticmethod
+    def of_dense(counts: Floats) -> "Tally":
+        keys = counts.nonzero()[0]
+        return Tally(keys.view(np.uint64), counts[keys])
+
+    @staticmethod
     def merged(parts: Sequence["Tally"]) -> "Tally":
         """The sum, sorted by key."""
-        if len(parts) > 1 and all(np.array_equal(p.keys, parts[0].keys) for p in parts[1:]):
-            parts = [Tally(parts[0].keys, np.sum([part.counts for part in parts], axis=0))]
+        cells = 1 + max(int(part.keys.max(initial=0)) for part in parts)
+        if cells <= min(2 * sum(len(part.keys) for part in parts), MOST_SUMMED_STATES):
+            sums = np.zeros(cells)
+            for part in parts:
+                np.add.at(sums, part.keys.view(np.int64), part.counts)
+            return Tally.of_dense(sums)
         keys, counts = map(np.concatenate, zip(*parts, strict=True))
         states = number_states(keys, None)
         if states.cardinality > MOST_SUMMED_STATES:
@@ -94,9 +105,34 @@ class Tallier:
 
     def tally(self, leaves: SummedBlocks, requests: Requests) -> Any:
         """Each partition's Tally."""
-        parts, numbers = leaves.parts, None if leaves is self._root else leaves.numbers
+        parts = leaves.parts
+        if self._is_one_dense_count(leaves, requests):
+            return parts.each(_counted, self.codings, leaves.labels, leaves.numbers, parts.weights)
+        numbers = None if leaves is self._root else leaves.numbers
         own = self._table, self._key, self.codings, leaves.labels, numbers, requests
         return parts.each(_written, *own)
+
+    def _is_one_dense_count(self, leaves: SummedBlocks, requests: Requests) -> bool:
+        """Whether they ask for every column alone in each of few leaves, which hold many rows."""
+        return bool(
+            requests.parents.shape[1] == 0
+            and np.array_equal(requests.leaves, np.arange(len(leaves)))
+            and (requests.ranges == (0, len(self.sizes))).all()
+            and (len(leaves) + 1) * len(self.column_of) * self.classes <= _MOST_DENSE_CELLS
+            and leaves.starts[-1] >= _LEAST_DENSE_SHARE * self._table.total
+        )
+
+
+def _counted(
+    codings: list[Coding], labels: Coding, numbers: Coding, weights: Floats | None
+) -> Tally:
+    cells = numbers.cardinality * labels.cardinality
+    codes = numbers.codes.astype(code_type(cells + 1))
+    codes *= labels.cardinality
+    codes += labels.codes
+    counts = counts_against(codings, Coding(codes, cells), weights)
+    counts = counts.reshape(-1, numbers.cardinality, labels.cardinality)[:, :-1]
+    return Tally.of_dense(counts.transpose(1, 0, 2).ravel())
 
 
 def _written(

@@ -10,6 +10,7 @@ import numpy as np
 from discerna._kernels.replay import extension_costs
 from discerna._kernels.tuples import Shortlists
 from discerna.table.arrays import Array, Floats
+from discerna.table.lazy import lazy
 from discerna.table.problem import Problem
 from discerna.table.spread.blocks import SummedBlocks
 from discerna.table.spread.tallies import Requests, Tallier, Tally
@@ -18,6 +19,7 @@ from discerna.table.tuple_counts import Level, Task, TupleCounts, even_runs
 from discerna.table.workers import Workers
 
 _TASKS_A_TRIP = 20_000
+_FEW_PAIR_CELLS = 1 << 15
 
 
 class _Replay(NamedTuple):
@@ -86,6 +88,9 @@ class SummedTupleCounts(TupleCounts):
 
     def _entropies_with(self, parent: Array, workers: Workers) -> Floats:
         columns = len(self.names)
+        pair_cells = float(self._cardinalities.sum()) ** 2 * self._classes
+        if len(parent) == 1 and not self._weighted and pair_cells <= _FEW_PAIR_CELLS:
+            return np.asarray(self._pair_entropies[parent[0]])
         pieces = min(self._shares(self.root, len(parent) + 1, columns, 0)[1], columns)
         asked = [
             self._tallier.requests(np.zeros(1, int), parent[None], low, high)
@@ -93,6 +98,14 @@ class SummedTupleCounts(TupleCounts):
         ]
         workers.tick()
         return np.asarray(self._costs(self.root, asked, False).sum(axis=0) / self._total)
+
+    @lazy
+    def _pair_entropies(self) -> Floats:
+        """Of few values in all, every pair costs less than a few more round trips."""
+        columns = len(self.names)
+        parents = np.arange(columns)[:, None]
+        asked = self._tallier.requests(np.zeros(columns, int), parents, 0, columns)
+        return self._costs(self.root, [asked], False) / self._total
 
     def _costs_left(self, leaves: SummedBlocks, by_conflict: bool, workers: Workers) -> Floats:
         groups = self._shares(leaves, 1, len(self.names), 0)[0]
