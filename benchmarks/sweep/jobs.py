@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import eq
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,17 +11,22 @@ import discerna as dc
 from benchmarks.sweep.peers import (
     as_matrix,
     best_five,
+    bincount_approximation,
     bincount_columns,
+    bincount_core,
     bincount_entropy,
     bincount_histogram,
     bincount_jmi,
     bincount_pairs,
+    bincount_ranges,
     bincount_reduct,
     even_bins,
     regression_tree,
+    searchsorted_conflict,
     shallow_tree,
     tree,
     tree_a_column,
+    unique_gaps,
 )
 from benchmarks.sweep.tables import Case
 from discerna import sklearn as estimators
@@ -73,6 +79,16 @@ def peer_predicting(fit: Callable[[Case], Any]) -> Callable[[Case], Run]:
     return prepare
 
 
+def _evaluating(case: Case) -> Run:
+    model = _FOREST(case.training())()
+    return lambda: model.evaluate(_data(case), case.target)
+
+
+def _peer_evaluating(case: Case) -> Run:
+    predict = peer_predicting(shallow_tree)(case)
+    return lambda: np.bincount(2 * predict() + (case.target == 1), case.weights)
+
+
 def _binning(data: Any, _: Any, method: str) -> Any:
     return dc.find_cuts(data, method=method).apply(data)
 
@@ -100,7 +116,8 @@ def _cuts(method: str, other: Callable[[Case], Any]) -> Job:
     return Job(search(dc.find_cuts, method=method), Peer(other), on_text=False)
 
 
-_THREE = ["x0", "x1", "x2"]
+_THREE, _EIGHT = ["x0", "x1", "x2"], [f"x{j}" for j in range(8)]
+_CUTS = (-1.0, 0.0, 1.0)
 _TREE, _RULES = search(dc.grow_tree, criterion="gini"), search(dc.find_rules, goal=1)
 _FOREST, _DECOMPOSE = search(dc.grow_forest, goal=1), search(dc.decompose)
 _entropy_tree = partial(tree, criterion="entropy")
@@ -130,7 +147,26 @@ JOBS = {
     "selection": Job(search(dc.select_columns, k=5), Peer(bincount_jmi), True),
     "decompose": Job(_DECOMPOSE, Peer(_entropy_tree), True),
     "reduct": Job(search(dc.find_reduct), Peer(bincount_reduct), True),
+    "core": Job(search(dc.find_core, columns=_EIGHT), Peer(bincount_core), True, agree=eq),
+    "approximation": Job(
+        search(dc.approximate, goal=1, columns=_THREE),
+        Peer(bincount_approximation),
+        on_codes=True,
+        agree=np.array_equal,
+    ),
     "groups": Job(search(_groups), Peer(tree), True),
+    "candidate cuts": Job(
+        search(dc.candidate_cuts),
+        Peer(unique_gaps),
+        on_text=False,
+        agree=lambda ours, theirs: sum(map(len, ours.values())) == sum(map(len, theirs)),
+    ),
+    "check cuts": Job(
+        search(dc.check_cuts, cuts=dict.fromkeys(_EIGHT, _CUTS), columns=_EIGHT),
+        Peer(searchsorted_conflict, (("cuts", _CUTS),)),
+        on_text=False,
+        agree=lambda ours, theirs: np.isclose(ours.conflicts, theirs, atol=1e-6),
+    ),
     "greedy cuts": _cuts("discernibility", tree),
     "local cuts": _cuts("local", tree),
     **{method: _cuts(method, tree_a_column) for method in ("mdlp", "gini", "chimerge", "oner")},
@@ -146,7 +182,8 @@ JOBS = {
     },
     "tree": Job(_TREE, Peer(tree)),
     "entropy tree": Job(search(dc.grow_tree, criterion="entropy"), Peer(_entropy_tree)),
-    "ranges": Job(search(dc.find_rules, goal=1, method="ranges"), Peer(shallow_tree)),
+    "ranges": Job(search(dc.find_ranges, goal=1), Peer(bincount_ranges)),
+    "range rules": Job(search(dc.find_rules, goal=1, method="ranges"), Peer(shallow_tree)),
     "rules": Job(_RULES, Peer(shallow_tree)),
     "forest": Job(_FOREST, Peer(shallow_tree)),
     "goal forest": Job(partial(_goal_forest, method="search"), Peer(regression_tree)),
@@ -155,6 +192,7 @@ JOBS = {
     "decompose, predict": Job(predicting(_DECOMPOSE), peer_predicting(_entropy_tree), True),
     "rule, predict": Job(predicting(_RULES), peer_predicting(shallow_tree)),
     "forest, predict": Job(predicting(_FOREST), peer_predicting(shallow_tree)),
+    "forest, evaluate": Job(_evaluating, _peer_evaluating),
     "Discretizer": Job(estimator(estimators.Discretizer), Peer(tree_a_column), on_text=False),
     "InformationSelector": Job(
         estimator(partial(estimators.InformationSelector, 5)), Peer(best_five), on_text=False

@@ -90,6 +90,47 @@ def bincount_reduct(case: Case) -> list[int]:
     return chosen
 
 
+def _conflict(case: Case, columns: list[np.ndarray]) -> float:
+    """The pairs of rows that share a state but not a class."""
+    states, classes = pd.factorize(_joint(columns))[0], case.target.max() + 1
+    sizes = np.bincount(states, case.weights)
+    cells = np.bincount(pd.factorize(states * classes + case.target)[0], case.weights)
+    return (sizes @ sizes - cells @ cells) / 2
+
+
+def bincount_core(case: Case) -> tuple[str, ...]:
+    columns = _codes(case, 8)
+    floor = _conflict(case, columns) * (1 + 1e-9) + 1e-6
+    without = (_conflict(case, columns[:j] + columns[j + 1 :]) for j in range(8))
+    return tuple(f"x{j}" for j, left in enumerate(without) if left > floor)
+
+
+def bincount_approximation(case: Case) -> tuple[np.ndarray, np.ndarray]:
+    states = _joint(_codes(case, 3))
+    goal = np.bincount(states, case.target == 1)
+    return (goal == np.bincount(states))[states], (goal > 0)[states]
+
+
+def searchsorted_conflict(case: Case, cuts: np.ndarray) -> float:
+    columns = as_matrix(case).T[:8]
+    return _conflict(case, [np.searchsorted([*cuts, np.inf], own) for own in columns])
+
+
+def unique_gaps(case: Case) -> list[np.ndarray]:
+    distinct = (np.unique(own[own == own]) for own in as_matrix(case).T)
+    return [(own[1:] + own[:-1]) / 2 for own in distinct]
+
+
+def bincount_ranges(case: Case) -> list[np.ndarray]:
+    """Each column's goal and other rows in 16 equal widths."""
+    is_goal, found = case.target == 1, []
+    for own in np.nan_to_num(as_matrix(case)).T:
+        low, high = own.min(), own.max()
+        bins = ((own - low) * (15.999 / max(high - low, 1e-9))).astype(np.intp)
+        found.append(np.bincount(2 * bins + is_goal, case.weights))
+    return found
+
+
 def tree(case: Case, **options: Any) -> Any:
     data = as_matrix(case) if case.is_text else case.plain
     return DecisionTreeClassifier(random_state=0, **options).fit(data, case.target, case.weights)

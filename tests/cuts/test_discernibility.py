@@ -113,3 +113,17 @@ def test_ordered_categories_are_cut_in_their_order():
     cuts = dc.find_cuts({"size": sizes}, [0, 0, 1, 1])
     assert cuts["size"].tolist() == ["M"]
     assert cuts.apply({"size": ["XL", "S", "huge", None]})["size"].tolist() == [1, 0, -1, -1]
+
+
+@pytest.mark.parametrize("twin", [None, (0, 1), (0, 1499), (1200, 1400)])
+@pytest.mark.parametrize("shared", [0.0, np.nan, np.inf])
+@pytest.mark.parametrize("width", [1, 2, 12])
+def test_one_pair_of_equal_rows_among_distinct_floats_is_a_contradiction(twin, shared, width):
+    matrix, labels = np.random.default_rng(width).normal(size=(1500, width)), np.arange(1500) % 2
+    if twin:
+        matrix[twin[0]], matrix[twin[1]] = shared, shared if shared else -0.0
+        labels[list(twin)] = 0, 1
+    assert dc.check_cuts(matrix, labels, {}).contradictions == (twin is not None)
+    if twin and width > 1:
+        matrix[twin[0], -1] = 7
+        assert dc.check_cuts(matrix, labels, {}).contradictions == 0

@@ -5,21 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from discerna.cuts.placing import as_cuts, every_cut, place, read_cuts
+from discerna.cuts.placing import as_cuts, every_cut, read_cuts
 from discerna.models.clauses import DiscernibilityTable
 from discerna.models.cuts import Cuts
 from discerna.models.separation import Separation
 from discerna.roughsets.hitting_sets import minimal_hitting_sets
 from discerna.roughsets.tolerance import separation_by
+from discerna.table.batches import each_column
 from discerna.table.counts import joint_states
 from discerna.table.cut_scanner import uncut_codings
 from discerna.table.discerning import contradictions
 from discerna.table.options import one_of, optional_whole
 from discerna.table.pairs import CutDiscerners
+from discerna.table.parts import binned
 from discerna.table.problem import Problem, pose
 from discerna.table.table import as_table
 from discerna.table.values import plain_list
-from discerna.table.workers import Workers
+from discerna.table.workers import InlineWorkers, Workers
 
 MOST_SHOWN_ROWS = 2000
 MOST_SHOWN_CELLS = 50_000_000
@@ -45,9 +47,9 @@ def check_cuts(
     False
     """
     problem = pose(data, target, columns, exclude, states="nominal")
-    given = zip(problem.ordered, read_cuts(problem, cuts, "cuts"), strict=True)
-    codings = uncut_codings(problem) + [place(column, own).bins for column, own in given]
-    return separation_by(problem, codings, contradictions(problem).by_weight)
+    given = read_cuts(problem, cuts, "cuts")
+    bins = each_column(lambda j, own: binned(own, given[j]), problem.ordered, InlineWorkers(), 0)
+    return separation_by(problem, uncut_codings(problem) + bins, contradictions(problem).by_weight)
 
 
 def discernibility_table(

@@ -38,9 +38,11 @@ def place_above(column: OrderedColumn, lows: Array) -> Placed:
 
 def distinct_values(column: OrderedColumn) -> Array:
     """The column's sorted values, as positions if they are categories."""
-    if column.categories is None:
-        return column.states.levels
-    return sorted_distinct(column.known())
+    # Sorting floats is much quicker than giving each row its rank.
+    unranked = type(column) is OrderedColumn and "states" not in vars(column)
+    if column.categories is not None or (unranked and column.dtype.kind == "f"):
+        return sorted_distinct(column.known())
+    return column.states.levels
 
 
 def cuts_at(column: OrderedColumn, gaps: Array) -> Array:
@@ -50,7 +52,8 @@ def cuts_at(column: OrderedColumn, gaps: Array) -> Array:
 
 
 def every_cut(column: OrderedColumn) -> Array:
-    return cuts_at(column, np.arange(max(len(column.states.levels) - 1, 0)))
+    values = distinct_values(column)
+    return cuts_between(column, values[:-1], values[1:])
 
 
 def joined(column: OrderedColumn, first: Array, second: Array) -> Array:

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from discerna.models.reduct import Approximation
-from discerna.table.counts import joint_states
+from discerna.table.counts import dense_counts, joint_states
 from discerna.table.problem import pose
+from discerna.table.states import Coding, recoded
 from discerna.table.table import as_table
 
 
@@ -21,9 +22,10 @@ def approximate(
     """
     table = as_table(data)
     problem = pose(table, target, columns, exclude, states="all")
-    is_goal = problem.target.states.codes == problem.target.index_of(goal)
+    classes = problem.target.states.codes
+    is_goal = Coding((classes == problem.target.index_of(goal)).view(np.uint8), 2)
     states = joint_states([table.column(name).states for name in problem.names], len(table))
-    counted = states.codes if table.counted_rows is None else states.codes[table.counted_rows]
-    has_goal, has_other = np.zeros((2, states.cardinality), bool)
-    has_goal[counted[is_goal]] = has_other[counted[~is_goal]] = True
-    return Approximation((has_goal & ~has_other)[states.codes], has_goal[states.codes])
+    counted = states if table.counted_rows is None else states.at(table.counted_rows)
+    has_other, has_goal = dense_counts([is_goal, counted], problem.rows, None) > 0
+    lower, upper = (recoded(states.codes, own, 2) for own in (has_goal & ~has_other, has_goal))
+    return Approximation(lower.view(bool), upper.view(bool))

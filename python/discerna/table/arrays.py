@@ -50,7 +50,7 @@ def sorted_distinct(values: Array) -> Array:
     values.sort()
     fresh = np.empty(len(values), bool)
     fresh[:1], fresh[1:] = True, values[1:] != values[:-1]
-    return values.compress(fresh)
+    return values if fresh.all() else values.compress(fresh)
 
 
 def tie_ranks(scores: Floats, tolerance: float | Floats = TIE) -> Array:

@@ -1,11 +1,17 @@
 """How far some columns tell a table's rows apart."""
 
+import math
 from typing import NamedTuple
 
+from discerna.table.arrays import sorted_distinct
 from discerna.table.blocks import conflict, refine
+from discerna.table.columns import Column, OrderedColumn
 from discerna.table.counts import distinct_count
 from discerna.table.problem import Problem
 from discerna.table.states import Codings
+
+_BATCH = 10
+_HEAD = 1024
 
 
 class Pairs(NamedTuple):
@@ -25,12 +31,25 @@ def contradictions(problem: Problem) -> Pairs:
     if problem.parts.spread:
         pairs = _census(problem, [column.coding for column in problem.columns])[1]
         return Pairs(pairs, pairs)
-    blocks = problem.target.root
-    # Columns are encoded a few at a time, since the first few often leave nothing.
-    for start in range(0, len(problem.columns), 10):
-        if len(blocks):
-            blocks = refine(blocks, [c.coding for c in problem.columns[start : start + 10]])
+    blocks, batch = problem.target.root, []
+    for column in problem.columns:
+        # Ranking a column is costly, and one of many values often leaves nothing.
+        if "states" not in vars(column) and _all_differ(column):
+            return Pairs(0.0, 0.0)
+        batch.append(column.coding)
+        states = math.prod(coding.cardinality for coding in batch)
+        if len(batch) == _BATCH or states > problem.rows**2 or column is problem.columns[-1]:
+            blocks, batch = refine(blocks, batch), []
+            if not len(blocks):
+                break
     return Pairs(conflict(blocks, None), conflict(blocks, problem.weights))
+
+
+def _all_differ(column: Column) -> bool:
+    if type(column) is not OrderedColumn or column.missing is not None:
+        return False
+    heads = column.values[:_HEAD], column.values
+    return all(len(sorted_distinct(values)) == len(values) for values in heads)
 
 
 def _census(problem: Problem, codings: Codings) -> tuple[int, float]:
