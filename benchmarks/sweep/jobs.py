@@ -1,5 +1,6 @@
 """Each job, beside its peer."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from operator import eq
@@ -100,16 +101,17 @@ def _goal_forest(case: Case, method: str) -> Run:
     return lambda: dc.grow_forest(_data(case._replace(data=data)), minimize="goal", method=method)
 
 
-def _pairs(data: Any, target: Any) -> Any:
+def _names(data: Any, most: int = sys.maxsize) -> list[str]:
     width = len(data.columns) if isinstance(data, dc.Table) else data.shape[1]
-    return dc.search_tuples(
-        data, target, max_size=2, columns=[f"x{j}" for j in range(min(width, 100))]
-    )
+    return [f"x{j}" for j in range(min(width, most))]
+
+
+def _pairs(data: Any, target: Any) -> Any:
+    return dc.search_tuples(data, target, max_size=2, columns=_names(data, 100))
 
 
 def _groups(data: Any, target: Any) -> Any:
-    width = len(data.columns) if isinstance(data, dc.Table) else data.shape[1]
-    return dc.group_values(data, target, columns=[f"x{j}" for j in range(width)])
+    return dc.group_values(data, target, columns=_names(data))
 
 
 def _cuts(method: str, other: Callable[[Case], Any]) -> Job:

@@ -51,11 +51,12 @@ def cut_each(
         cuts = joined(column, cut(column, limits), limits.fixed) if known else limits.fixed
         return cuts, parts.seen([parts.bins(column, cuts), problem.target.coding]), column.span()
 
-    tasks = list(zip(problem.ordered, given, strict=True))
-    found = each_column(one, problem.ordered, workers, 1e-8 * problem.rows * len(tasks))
+    found = each_column(one, problem.ordered, workers, 1e-8 * problem.rows * len(given))
     all_cuts, counts = [], []
     sums = parts.add_up([seen for _, seen, _ in found])
-    for (column, fixed), (cuts, _, span), seen in zip(tasks, found, sums, strict=True):
+    for column, fixed, (cuts, _, span), seen in zip(
+        problem.ordered, given, found, sums, strict=True
+    ):
         if least or (bins is not None and len(cuts) >= bins):
             cuts, seen = _within(column, cuts, seen, Limits(bins, least, fixed))
         all_cuts.append(cuts)

@@ -19,8 +19,6 @@ from discerna.table.states import Coding, States, code_columns, recoded
 from discerna.table.values import plain_list
 from discerna.table.workers import Workers
 
-_LEAST_SHARED_SECONDS = 1e-3
-
 
 def group_values(
     data: Any,
@@ -54,7 +52,8 @@ def group_values(
     splits: list[tuple[int, Array]] = []
     codings: list[Coding] = []
     with Workers(n_jobs, progress, "groups") as workers:
-        by_weight, by_rows = (_Splitter(problem, own, workers) for own in (problem.weights, None))
+        by_weight = _Splitter(problem, problem.weights, workers)
+        by_rows = by_weight if problem.weights is None else _Splitter(problem, None, workers)
         while not aim.is_met(blocks):
             # Rows too light to register by weight still count as rows.
             j, sides = by_weight.best(blocks) or by_rows.best(blocks)
@@ -85,7 +84,7 @@ class _Splitter:
         bounds, weights, workers = self._bounds, self._weights, self._workers
         noise = 0 if weights is None else 1e3 * TIE * conflict(blocks, weights)
         seconds = 2e-9 * len(blocks.rows)
-        step = workers.threads if seconds > _LEAST_SHARED_SECONDS else 1
+        step = workers.threads_for(seconds)
 
         def search(j: int) -> tuple[float, Array]:
             return best_grouping(blocks, self._sources[j], weights)

@@ -72,12 +72,16 @@ class Workers:
         if self._bar is not None:
             self._bar.close()
 
+    def threads_for(self, seconds: float) -> int:
+        """How many threads pay for work of about this length."""
+        return self.threads if seconds > _LEAST_PARALLEL_SECONDS else 1
+
     def map(
         self, run: Callable[[Task], Result], tasks: Iterable[Task], count: int, seconds: float
     ) -> Iterator[Result]:
         """The results of `count` tasks in order. Together they take roughly `seconds`."""
         self._expected += count
-        shared = count > 1 and seconds > _LEAST_PARALLEL_SECONDS and self.threads > 1
+        shared = count > 1 and self.threads_for(seconds) > 1
         pooled = shared or seconds > max(_LONGEST_DEAF_SECONDS, count * _LEAST_POOLED_SECONDS)
         for result in self._in_pool(run, tasks) if pooled else map(run, tasks):
             self.tick()
