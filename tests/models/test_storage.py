@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import os
 import pickle
@@ -6,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import discerna as dc
+from discerna.models import encoding
 from tests.models import zoo
 
 MODELS = zoo.models()
@@ -37,7 +39,7 @@ def test_files_of_format_version_1_still_open(name):
         (lambda text: text[: len(text) // 2], "is damaged or is no discerna model"),
         (lambda text: "[" * 100_000, "is damaged or is no discerna model"),
         (lambda text: "{}", "JSON, but no discerna model"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "install a newer release"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "install a newer release"),
         (lambda text: text.replace("whole", "while"), "checksum"),
     ],
 )
@@ -57,3 +59,13 @@ def test_a_failed_save_leaves_the_earlier_file(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="no space"):
         MODELS["cuts"].save(path)
     assert (list(tmp_path.iterdir()), type(dc.load(path))) == ([path], dc.Tree)
+
+
+def test_a_class_can_gain_a_field_or_a_new_name_and_still_open_its_files(monkeypatch):
+    @dataclasses.dataclass(frozen=True, repr=False)
+    class Renamed(dc.Selection):
+        note: str = "none"
+
+    monkeypatch.setitem(encoding.KINDS, "Selection", Renamed)
+    model = dc.load(SAVED / "selection.json")
+    assert (type(model), model.note, len(model.columns)) == (Renamed, "none", 3)

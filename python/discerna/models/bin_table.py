@@ -1,10 +1,12 @@
 """The classes in each bin of a column."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from discerna.models.soundness import are_counts, are_labels
+from discerna.models.tree_checks import within
 from discerna.models.wording import name_text, value_text
 from discerna.table.arrays import Array, Floats
 from discerna.table.layout import grid, number
@@ -65,6 +67,16 @@ class BinCounts(NamedTuple):
     counts: Floats
     extremes: Array
     """The lowest and highest known value; empty if none is known."""
+
+    def _is_sound(self) -> Any:
+        return (
+            are_labels(self.classes, 2)
+            and within(self.labels, 0, len(self.classes), len(self.bins))
+            and len(np.unique(self.labels)) == len(self.classes)
+            and len(self.counts) == len(self.bins)
+            and are_counts(self.counts)
+            and self.extremes.shape in ((0,), (2,))
+        )
 
     def table(self, column: str, intervals: list[str]) -> BinTable:
         names = (*intervals, "x is missing") if len(intervals) in self.bins else tuple(intervals)

@@ -52,6 +52,7 @@ class BinaryBranches(Sealed):
     obliques: Mapping[int, Condition]
 
     is_exhaustive = True
+    """Every row takes some branch."""
     note = 'A missing value takes the branch that says "missing".'
 
     @lazy
@@ -123,6 +124,7 @@ class BinaryBranches(Sealed):
         vars(self)["_checked"] = nodes
 
     def route(self, nodes: Nodes, table: Table) -> Array:
+        """The leaf that each row reaches."""
         self.check(nodes)
         readings = [self._read(table, name) for name in self.scales]
         tests, ranked = self._tests, [by_rank for _, by_rank in readings]

@@ -7,6 +7,8 @@ import numpy as np
 
 from discerna.models.condition import Condition
 from discerna.models.intervals import Interval
+from discerna.models.soundness import are_labels
+from discerna.models.tree_checks import within
 from discerna.table.arrays import Array
 from discerna.table.columns import Column, OrderedColumn
 from discerna.table.matching import comparable
@@ -19,6 +21,15 @@ class Binning:
 
     cuts: Array
     categories: Array | None = None
+
+    def _is_sound(self) -> Any:
+        cuts = self.cuts
+        if self.categories is None:
+            is_typed = cuts.dtype.kind in "iumM" or cuts.dtype in (np.float32, np.float64)
+            fits = is_typed and are_labels(cuts)
+        else:
+            fits = within(cuts, 0, len(self.categories)) and are_labels(self.categories)
+        return fits and (cuts[:-1] <= cuts[1:]).all()
 
     @property
     def values(self) -> Array:

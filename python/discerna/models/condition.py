@@ -12,6 +12,7 @@ from discerna._kernels.routing import first_in_range
 from discerna.models.form import Form, numbers_in
 from discerna.models.intervals import Interval, gaps_between, joined
 from discerna.models.model import row_by_row
+from discerna.models.soundness import are_values
 from discerna.models.wording import name_text, value_text
 from discerna.table.arrays import Array, Mask
 from discerna.table.columns import Column, OrderedColumn, ShortTexts
@@ -19,7 +20,7 @@ from discerna.table.lazy import lazy
 from discerna.table.matching import comparable, locate
 from discerna.table.options import flag
 from discerna.table.table import Table, as_table
-from discerna.table.values import exact, family, floor_in
+from discerna.table.values import exact, families, family, floor_in
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,6 +59,15 @@ class Condition:
         parts = () if self.intervals is None else self.intervals
         if not isinstance(parts, tuple | list) or not all(isinstance(p, Interval) for p in parts):
             raise TypeError(f"intervals must be a tuple of Interval, not {parts!r}")
+
+    def _is_sound(self) -> Any:
+        ends = [end for part in self.intervals or () for end in part[:2] if end is not None]
+        if not are_values([*self.values, *ends, *(self.categories or ())]):
+            return False
+        if self.categories is not None:
+            count = len(self.categories)
+            return all(isinstance(end, int | np.integer) and 0 <= end < count for end in ends)
+        return len(families(ends)) <= 1 and "objects" not in families(ends)
 
     @property
     def columns(self) -> tuple[str, ...]:

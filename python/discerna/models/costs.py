@@ -17,6 +17,9 @@ class Costs:
     cues: Mapping[str, float] = field(default_factory=dict)
     outcomes: Mapping[str, float] = field(default_factory=OUTCOMES.copy)
 
+    def _is_sound(self) -> Any:
+        return self.outcomes.keys() == OUTCOMES.keys()
+
     def updated(self, table: Table, cue_costs: Any, outcome_costs: Any) -> "Costs":
         """These costs, with those that the user gives, checked, in their place."""
         cues, outcomes = self.cues, self.outcomes

@@ -11,6 +11,7 @@ from discerna.models.bin_table import BinCounts, BinTable
 from discerna.models.binning import Binning
 from discerna.models.model import Model, row_by_row
 from discerna.models.separation import Separation, optimality_text
+from discerna.models.tree_checks import within
 from discerna.models.wording import name_text, value_text
 from discerna.table.arrays import Array, frozen
 from discerna.table.batches import each_column
@@ -55,6 +56,12 @@ class Cuts(Model, Mapping[str, Array]):
             isinstance(b, Binning) for b in self.binnings.values()
         ):
             raise TypeError("make Cuts with find_cuts; its fixed= takes cuts of your own")
+
+    def _is_sound(self) -> Any:
+        return all(
+            name in self.binnings and within(own.bins, 0, len(self.binnings[name].cuts) + 2)
+            for name, own in self.counts.items()
+        )
 
     @property
     def optimal(self) -> bool:

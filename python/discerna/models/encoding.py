@@ -33,15 +33,41 @@ from discerna.models.state_branches import Domain, StateBranches
 from discerna.models.tree import Tree
 from discerna.table.values import Written, as_numpy_time
 
-# These names and their fields' names are the file format.
-_CLASSES: dict[str, Any] = {
-    kind.__name__: kind
-    for kind in (
-        *(BinCounts, BinaryBranches, Binning, Condition, Costs, Cuts, Domain, Factor, Forest, Form),
-        *(FrugalTree, Goal, Goals, Groups, Heaven, Interval, Leaf, Nodes, Objective, Reduct, Rule),
-        *(Rules, ScoredTuple, Selection, Separation, StateBranches, Step, Term, Tree, TupleRanking),
-    )
+# A file names a part by its tag, and its fields as the class does. To rename or drop a field, or
+# to change its meaning, add a step to migrations.py. A new field needs only a default.
+KINDS: dict[str, Any] = {
+    "BinCounts": BinCounts,
+    "BinaryBranches": BinaryBranches,
+    "Binning": Binning,
+    "Condition": Condition,
+    "Costs": Costs,
+    "Cuts": Cuts,
+    "Domain": Domain,
+    "Factor": Factor,
+    "Forest": Forest,
+    "Form": Form,
+    "FrugalTree": FrugalTree,
+    "Goal": Goal,
+    "Goals": Goals,
+    "Groups": Groups,
+    "Heaven": Heaven,
+    "Interval": Interval,
+    "Leaf": Leaf,
+    "Nodes": Nodes,
+    "Objective": Objective,
+    "Reduct": Reduct,
+    "Rule": Rule,
+    "Rules": Rules,
+    "ScoredTuple": ScoredTuple,
+    "Selection": Selection,
+    "Separation": Separation,
+    "StateBranches": StateBranches,
+    "Step": Step,
+    "Term": Term,
+    "Tree": Tree,
+    "TupleRanking": TupleRanking,
 }
+_TAGS = {kind: tag for tag, kind in KINDS.items()}
 _SHARED = (Goal, Heaven)
 _ARRAY_TYPE = re.compile(r"[<>|]([biuf][1248]|O|[mM]8\[([1-9]\d{0,3})?(D|h|m|s|ms|us|ns)\])")
 
@@ -53,13 +79,13 @@ def encode(value: Any, shared: list[Any]) -> Any:
         return value
     if kind in (float, Written):
         return {"float" if kind is float else "written": repr(float(value))}
-    if _CLASSES.get(kind.__name__) is kind:
+    if kind in _TAGS:
         if kind in _SHARED and value in shared:
             return {"same": shared.index(value)}
         fields = {name: encode(getattr(value, name), shared) for name in field_types(kind)}
         if kind in _SHARED:
             shared.append(value)
-        return {"kind": kind.__name__, **fields}
+        return {"kind": _TAGS[kind], **fields}
     if isinstance(value, tuple | list):
         return [encode(item, shared) for item in value]
     if isinstance(value, Mapping):
@@ -85,8 +111,9 @@ def decode(value: Any, shared: list[Any]) -> Any:
     if not isinstance(value, dict):
         return value
     if "kind" in value:
-        kind = _CLASSES[value["kind"]]
-        part = built(kind, {name: decode(value[name], shared) for name in field_types(kind)})
+        kind = KINDS[value["kind"]]
+        given = [name for name in field_types(kind) if name in value]
+        part = built(kind, {name: decode(value[name], shared) for name in given})
         if kind in _SHARED:
             shared.append(part)
         return part

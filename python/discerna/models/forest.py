@@ -23,6 +23,9 @@ class Forest(Model, Sequence[FrugalTree]):
 
     trees: tuple[FrugalTree, ...]
 
+    def _is_sound(self) -> Any:
+        return len({tree.goal is None for tree in self}) == 1 and all(t.leaves for t in self)
+
     @property
     def best(self) -> FrugalTree:
         return self.trees[0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -35,6 +35,9 @@ class Form:
     """A sum of terms, worked out in doubles from left to right. It is missing if a column is."""
 
     terms: tuple[Term, ...]
+
+    def _is_sound(self) -> Any:
+        return self.terms and all(term.factors for term in self.terms)
 
     @property
     def columns(self) -> tuple[str, ...]:

@@ -44,6 +44,19 @@ class FrugalTree(Model):
     best_leaf: int | None = None
     costs: Costs = field(default_factory=Costs)
 
+    def _is_sound(self) -> Any:
+        if len(self.exits) != len(self.conditions) + 1 or not set(self.exits) <= {0, 1}:
+            return False
+        if self.overall is None:
+            return self.goal is not None and not self.leaves and self.best_leaf is None
+        return (
+            len(self.leaves) == len(self.exits)
+            and 0 <= (self.best_leaf or 0) < len(self.leaves)
+            and any(leaf.rows for leaf in self.leaves)
+            and (self.goal is None) == isinstance(self.goals, Heaven)
+            and (self.goal is not None or self.best_leaf is not None)
+        )
+
     @staticmethod
     def parse(text: str, *, goal: Any = None, missing: bool = False) -> "FrugalTree":
         """A tree from its printed form, or as written by hand.

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from discerna.models.soundness import are_counts, are_labels
 from discerna.models.wording import name_text, value_text
 from discerna.table.arrays import Array, Mask
 from discerna.table.values import exact, family
@@ -54,6 +55,15 @@ class Goal:
         columns = () if target is None else (target,)
         return Goal(
             target or "target", classes, index, columns=columns, is_named=binary or goal is not None
+        )
+
+    def _is_sound(self) -> Any:
+        return (
+            are_labels(self.classes, 2)
+            and len(self.classes) > 1
+            and 0 <= self.index < len(self.classes)
+            and type(self.index) is not bool
+            and (not self.is_fitted or are_counts(np.array([self.goal_rows, self.other_rows])))
         )
 
     @property

@@ -9,6 +9,7 @@ from discerna.models import sql
 from discerna.models.condition import Condition
 from discerna.models.model import Model, row_by_row
 from discerna.models.separation import Separation
+from discerna.models.soundness import are_values
 from discerna.models.wording import name_text, value_text
 from discerna.table.columns import Column
 from discerna.table.from_arrays import from_dictionary, from_list
@@ -29,6 +30,9 @@ class Groups(Model, Mapping[str, tuple[Group, ...]]):
 
     groups: Mapping[str, tuple[Group, ...]]
     separation: Separation
+
+    def _is_sound(self) -> Any:
+        return all(are_values(group) for own in self.values() for group in own)
 
     def __getitem__(self, name: str) -> tuple[Group, ...]:
         if str(name) not in self.groups:

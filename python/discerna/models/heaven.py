@@ -19,6 +19,10 @@ class Objective(NamedTuple):
     knots: Floats
     scaled: Floats
 
+    def _is_sound(self) -> Any:
+        is_scale = len(self.knots) < 2 or len(self.knots) == len(self.scaled)
+        return is_scale and (abs(self.knots) < 1e300).all() and (abs(self.scaled) <= 1).all()
+
     def shortfalls(self, values: Floats) -> Floats:
         """How far values are from the best, on that scale. A constant goal falls short by 0."""
         if len(self.knots) < 2:
@@ -56,6 +60,9 @@ class Heaven:
                 scaled = (middles - middles[0]) / (middles[-1] - middles[0])
             objectives.append(Objective(name, name in raised, knots, scaled))
         return Heaven(tuple(objectives))
+
+    def _is_sound(self) -> Any:
+        return self.objectives
 
     @property
     def columns(self) -> tuple[str, ...]:

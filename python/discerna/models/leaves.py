@@ -3,11 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from discerna.models.heaven import Heaven, upper_medians
+from discerna.models.soundness import MOST_ROWS
 from discerna.models.wording import figure, name_text
 from discerna.table.arrays import Array, Floats, Mask
 from discerna.table.binned_part import sums_among
@@ -25,6 +26,9 @@ class Leaf:
     medians: Mapping[str, float] = field(default_factory=dict)
     distance: float = math.nan
     """The mean distance to heaven."""
+
+    def _is_sound(self) -> Any:
+        return 0 <= self.rows < MOST_ROWS and not self.goal_rows > self.rows
 
     def __eq__(self, other: object) -> bool:
         """NaN stands for "does not apply", and equals itself here."""

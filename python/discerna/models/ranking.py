@@ -34,6 +34,9 @@ class TupleRanking(Model, Sequence[ScoredTuple]):
     target: str
     target_entropy: float
 
+    def _is_sound(self) -> Any:
+        return self.best
+
     def __getitem__(self, index: Any) -> Any:
         return self.best[index]
 

@@ -17,6 +17,7 @@ from discerna.models.leaves import GoalEvaluation
 from discerna.models.model import Model, row_by_row
 from discerna.models.parsing import Parser
 from discerna.models.scoring import Goals, evaluate_goals
+from discerna.models.soundness import MOST_ROWS
 from discerna.models.wording import percent
 from discerna.table.arrays import Array, Mask
 from discerna.table.layout import counted, grid, number
@@ -37,6 +38,11 @@ class Rule(Model):
     goal_rows: float = math.nan
     other_rows: float = math.nan
     goals: Goals | Heaven | None = None
+
+    def _is_sound(self) -> Any:
+        counts = np.array([self.goal_rows, self.other_rows], float)
+        is_fitted = self.goal is not None and self.goal.is_fitted
+        return ((counts >= 0) & (counts < MOST_ROWS) if is_fitted else np.isnan(counts)).all()
 
     @staticmethod
     def parse(text: str, *, missing: bool = False) -> "Rule":
@@ -154,6 +160,9 @@ class Rules(Model, Sequence[Rule]):
     goal: Goal
     score: str
     """The name of the score that ranks them."""
+
+    def _is_sound(self) -> Any:
+        return self.goal.is_fitted
 
     @property
     def columns(self) -> tuple[str, ...]:

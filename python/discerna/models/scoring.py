@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from discerna.models.heaven import Heaven
 from discerna.models.leaves import GoalEvaluation, GoalRows
+from discerna.models.soundness import is_of
 from discerna.models.wording import name_text
 from discerna.table.arrays import Array
 from discerna.table.table import Table
@@ -14,6 +15,9 @@ class Goals(NamedTuple):
 
     maximize: Any
     minimize: Any
+
+    def _is_sound(self) -> Any:
+        return all(is_of(names, tuple[str, ...] | None) for names in self)
 
     def lines(self) -> list[str]:
         verbs = zip(("maximize", "minimize"), self, strict=True)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from discerna._kernels.routing import route_by_state
 from discerna.models.binning import Binning
 from discerna.models.condition import Condition
 from discerna.models.nodes import Nodes
+from discerna.models.soundness import are_labels
 from discerna.models.tree_checks import Sealed, require, within
 from discerna.table.arrays import Array, sorted_distinct
 from discerna.table.batches import encode_small
@@ -35,6 +37,10 @@ class Domain:
     def of(column: Column) -> "Domain":
         binning = column.binning if isinstance(column, OrderedColumn) else None
         return Domain(column.name, column.states.levels, column.states.has_missing, binning)
+
+    def _is_sound(self) -> Any:
+        are_bins = self.binning is None or within(self.levels, -1, len(self.binning.cuts) + 1)
+        return are_bins and are_labels(self.levels)
 
     def __len__(self) -> int:
         return len(self.levels) + self.has_missing

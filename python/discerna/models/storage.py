@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from discerna.models.encoding import decode, encode
+from discerna.models.migrations import VERSION, migrated
 from discerna.models.model import Model
 from discerna.table.values import as_path
 
-VERSION = 1
 _SIGNS_OF_DAMAGE = (
     ArithmeticError,
     AttributeError,
@@ -74,10 +74,10 @@ def from_json(text: str | bytes, source: str = "the text") -> Any:
             f"{source} has format version {version}, and this discerna reads up to {VERSION}; "
             "install a newer release"
         )
-    if version != VERSION or document.get("sha256") != digest:
+    if type(version) is not int or version < 1 or document.get("sha256") != digest:
         raise ValueError(f"{source} is damaged: its version or checksum does not match its content")
     try:
-        model = decode(document["model"], [])
+        model = decode(migrated(document["model"], version), [])
         if not isinstance(model, Model):
             raise TypeError("it holds no model")
         # Printing reads most fields, so damage shows now and not at some later use.

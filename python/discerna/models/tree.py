@@ -3,53 +3,30 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from discerna._kernels.impurity import block_impurities
 from discerna.models import sql
+from discerna.models.binary_branches import BinaryBranches
 from discerna.models.condition import Condition, all_of
 from discerna.models.model import Model, row_by_row
 from discerna.models.nodes import Nodes
+from discerna.models.soundness import are_counts, are_labels
+from discerna.models.state_branches import StateBranches
+from discerna.models.tree_checks import within
 from discerna.models.wording import name_text, value_text
 from discerna.table.arrays import Array, Floats
 from discerna.table.layout import counted, number
 from discerna.table.lazy import lazy
 from discerna.table.options import optional_whole
-from discerna.table.table import Table, as_table
+from discerna.table.table import as_table
 
 MOST_DERIVED_CELLS = 1 << 31
 MOST_SQL_CHARACTERS = 250_000_000
 _PRINTED_LINES = 60
 _DEEPEST_INDENT = 24
-
-
-class Branches(Protocol):
-    """How a tree's nodes send rows to their children."""
-
-    @property
-    def note(self) -> str:
-        """What happens to missing and unseen values."""
-
-    @property
-    def is_exhaustive(self) -> bool:
-        """Whether every row takes some branch."""
-
-    @property
-    def columns(self) -> tuple[str, ...]: ...
-
-    def columns_at(self, node: int) -> tuple[str, ...]: ...
-
-    def conditions(self, parent: int, child: int) -> tuple[Condition, ...]: ...
-
-    def route(self, nodes: Nodes, table: Table) -> Array:
-        """The deepest node that each row reaches."""
-
-    def state_count(self, node: int) -> int: ...
-
-    def ranks(self, nodes: Nodes, table: Table, rows: Array, at: Array, to: Array) -> Array:
-        """The derived value of rows that go from nodes `at` to nodes `to`, or stay."""
 
 
 @dataclass(frozen=True)
@@ -78,9 +55,20 @@ class Tree(Model):
     classes: Array
     """The labels, in the order of `predict_proba`'s columns."""
     nodes: Nodes
-    branches: Branches
+    branches: BinaryBranches | StateBranches
     split_nodes: Array
     """The nodes that split, in the order in which they did."""
+
+    def _is_sound(self) -> Any:
+        nodes = self.nodes
+        self.branches.check(nodes)
+        return (
+            are_labels(self.classes, 2)
+            and within(nodes.classes, 0, len(self.classes), len(nodes.counts))
+            and are_counts(nodes.counts)
+            and within(self.split_nodes, 0, len(nodes))
+            and np.array_equal(np.sort(self.split_nodes), np.flatnonzero(nodes.child_counts))
+        )
 
     @property
     def columns(self) -> tuple[str, ...]:
