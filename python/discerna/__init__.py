@@ -31,7 +31,7 @@ _NAMES = {
     "roughsets.approximations": "approximate",
     "roughsets.grouping": "group_values",
     "roughsets.hitting_sets": "prime_implicants",
-    "roughsets.reducts": "all_reducts find_core find_reduct",
+    "reducts.find": "all_reducts find_core find_reduct",
     "roughsets.trees": "grow_tree",
     "rules.find": "find_rules",
     "rules.ranges": "find_ranges",

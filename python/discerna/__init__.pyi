@@ -30,12 +30,12 @@ from discerna.models.storage import from_json as from_json
 from discerna.models.storage import load as load
 from discerna.models.tree import Split as Split
 from discerna.models.tree import Tree as Tree
+from discerna.reducts.find import all_reducts as all_reducts
+from discerna.reducts.find import find_core as find_core
+from discerna.reducts.find import find_reduct as find_reduct
 from discerna.roughsets.approximations import approximate as approximate
 from discerna.roughsets.grouping import group_values as group_values
 from discerna.roughsets.hitting_sets import prime_implicants as prime_implicants
-from discerna.roughsets.reducts import all_reducts as all_reducts
-from discerna.roughsets.reducts import find_core as find_core
-from discerna.roughsets.reducts import find_reduct as find_reduct
 from discerna.roughsets.trees import grow_tree as grow_tree
 from discerna.rules.find import find_rules as find_rules
 from discerna.rules.ranges import find_ranges as find_ranges

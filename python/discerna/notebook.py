@@ -6,11 +6,11 @@ from html import escape
 from itertools import islice
 from typing import Any
 
-from discerna.models.condition import all_of
+from discerna.models.condition import all_of, missing_note
 from discerna.models.cuts import Cuts
 from discerna.models.evaluation import Evaluation
 from discerna.models.forest import Forest
-from discerna.models.frugal_text import class_cells, score_text
+from discerna.models.frugal_text import class_cells, frugal_notes, score_text
 from discerna.models.frugal_tree import FrugalTree
 from discerna.models.groups import Groups
 from discerna.models.heaven import Heaven
@@ -18,9 +18,8 @@ from discerna.models.ranking import TupleRanking
 from discerna.models.reduct import Reduct
 from discerna.models.rule import Rule, Rules
 from discerna.models.selection import Selection
-from discerna.models.separation import optimality_text
 from discerna.models.tree import Tree
-from discerna.models.wording import MISSING_NOTE, name_text, percent, value_text
+from discerna.models.wording import left_out_note, name_text, p_text, percent, value_text
 from discerna.table.layout import counted, number
 
 _MOST_ROWS, _MOST_ITEMS, _MOST_NODES = 30, 12, 100
@@ -77,12 +76,10 @@ def _cuts(cuts: Cuts) -> str:
     names = sorted(name for name in cuts if len(cuts[name]))
     rows = ([name, _listed(map(value_text, cuts[name]), len(cuts[name]))] for name in names)
     title = f"{counted(cuts.count, 'cut')} on {len(names):,} of {counted(len(cuts), 'column')}"
-    notes = ["x <= cut goes left; missing is a bin of its own."]
-    notes += [] if cuts.separation is None else [cuts.separation.text()]
     return (
         _title(f"{title}, by {cuts.method}")
         + _table(["column", "cuts"], rows, len(names), "<<")
-        + _notes(*notes, *optimality_text(cuts.count, cuts.lower_bound))
+        + _notes("x <= cut goes left; missing is a bin of its own.", *cuts._notes())
     )
 
 
@@ -93,16 +90,16 @@ def _ranking(ranking: TupleRanking) -> str:
         [
             f"{size}" if size in ranking.exhaustive_sizes else f"{size} (beam)",
             ", ".join(map(name_text, own.columns)),
-            f"{own.entropy:.4f}",
-            f"{own.gain:.4f}",
+            *own._figures(),
         ]
         for size, tuples in ranking.by_size.items()
         for own in tuples[:per_size]
     ]
     title = _title(f"Entropy of {ranking.target}: {ranking.target_entropy:.4f} nats")
     is_cut = any(len(tuples) > per_size for tuples in ranking.by_size.values())
-    notes = _notes(f"The best {per_size} of each size; all are in to_text().") if is_cut else ""
-    return title + _table(["size", "given", "entropy", "gain"], rows, len(rows), "<<>>") + notes
+    notes = [f"The best {per_size} of each size; all are in to_text()."] * is_cut
+    table = _table(["size", "given", "entropy", "gain", "p-value"], rows, len(rows), "<<>>>")
+    return title + table + _notes(*notes, *ranking._notes())
 
 
 @_body.register
@@ -110,16 +107,19 @@ def _selection(selection: Selection) -> str:
     count, pairs = len(selection.columns), zip(selection.columns, selection.scores, strict=True)
     rows = ([str(step), name, f"{score:.4f}"] for step, (name, score) in enumerate(pairs, 1))
     title = _title(f"{counted(count, 'column')} for {selection.target}, by {selection.method}")
-    return title + _table(["step", "column", "score"], rows, count, "><>")
+    return (
+        title
+        + _table(["step", "column", "score"], rows, count, "><>")
+        + _notes(*selection._notes())
+    )
 
 
 @_body.register
 def _reduct(reduct: Reduct) -> str:
-    notes = [] if reduct.separation is None else [reduct.separation.text()]
     return (
         _title(f"Reduct of {len(reduct):,} of {counted(len(reduct.candidates), 'column')}")
         + _table(["column"], ([name] for name in reduct), len(reduct), "<")
-        + _notes(*notes, *optimality_text(len(reduct), reduct.lower_bound))
+        + _notes(*reduct._notes())
     )
 
 
@@ -133,17 +133,18 @@ def _groups(groups: Groups) -> str:
     return (
         _title(f"Groups of the values of {counted(len(groups), 'column')}")
         + _table(["column", "groups"], rows, len(groups), "<<")
-        + _notes("Missing stays missing.", groups.separation.text())
+        + _notes("Missing stays missing.", *groups._notes())
     )
 
 
 @_body.register
-def _tree(tree: Tree) -> str:
+def _tree(whole: Tree) -> str:
     """Nested lists. Nodes are taken level by level, so a large tree keeps its top."""
+    tree = whole.without_idle_splits()
     nodes, shown = tree.nodes, min(len(tree.nodes), _MOST_NODES)
 
     def item(node: int, depth: int) -> str:
-        test = all_of(tree.branches.conditions(int(nodes.parents[node]), node) if node else ())
+        test = all_of(tree.branches.shown(int(nodes.parents[node]), node) if node else ())
         size, largest = nodes.sizes[node], nodes.majority_cells[node]
         if not (children := nodes.children(node)):
             label = value_text(tree.classes[nodes.classes[largest]])
@@ -159,10 +160,10 @@ def _tree(tree: Tree) -> str:
             f'<ul style="list-style:none;margin:0">{listed}</ul></details>'
         )
 
-    notes = [tree.branches.note] if shown > 1 else []
+    notes = whole._notes(tree)
     if shown < len(nodes):
         notes.append(f"{shown} of {len(nodes):,} nodes; all are in to_text().")
-    return _title(tree.to_text(0).partition("\n  ")[0]) + item(0, 0) + _notes(*notes)
+    return _title(tree._title()) + item(0, 0) + _notes(*notes)
 
 
 def _rule_cells(rule: Rule) -> list[str]:
@@ -176,10 +177,13 @@ def _rule_cells(rule: Rule) -> list[str]:
 def _rule(rule: Rule) -> str:
     tests = [condition.text(len(rule.conditions) > 1) for condition in rule.conditions]
     rows = [["and" if at else "if", test] for at, test in enumerate(tests or ["always"])]
-    title, notes = "Rule", [MISSING_NOTE]
+    title, notes = "Rule", [missing_note(rule.conditions)]
     if rule.goal is not None and rule.goal.is_fitted:
         title = f"Rule for {rule.goal.text()}"
         notes.insert(0, "It selects {} of the goal and {} of the rest.".format(*_rule_cells(rule)))
+        notes.insert(
+            1, f"Rate {percent(rule.rate)}, lift {rule.lift:.2f}, p-value {p_text(rule.p_value)}."
+        )
     return _title(title) + _table(["", "condition"], rows, len(rows), "><") + _notes(*notes)
 
 
@@ -187,11 +191,12 @@ def _rule(rule: Rule) -> str:
 def _rules(rules: Rules) -> str:
     if not rules:
         return _title(rules.to_text())
-    rows = ([all_of(own.conditions), f"{own.score:.3f}", *_rule_cells(own)] for own in rules)
+    rows = ([all_of(own.conditions), *own._figures()] for own in rules)
+    note = missing_note(condition for own in rules for condition in own.conditions)
     return (
-        _title(f"Rules for {rules.goal.text()}")
-        + _table(["rule", rules.score, "of goal", "of rest"], rows, len(rules), "<>>>")
-        + _notes(MISSING_NOTE)
+        _title(f"Rules for {rules._subject()}")
+        + _table(["rule", *rules._header()], rows, len(rules), "<>>>>>>")
+        + _notes(note, *left_out_note(rules.left_out))
     )
 
 
@@ -199,7 +204,7 @@ def _rules(rules: Rules) -> str:
 def _frugal_tree(tree: FrugalTree) -> str:
     tests = [f"{'elif' if at else 'if'} {test}" for at, test in enumerate(tree.conditions)]
     rows = [[test] for test in (*tests, "else" if tests else "always")]
-    title, header, notes = "Frugal tree", ["test", "exit"], [MISSING_NOTE]
+    title, header, notes = "Frugal tree", ["test", "exit"], frugal_notes(tree)
     if tree.goal is None:
         assert isinstance(tree.goals, Heaven)
         assert tree.overall is not None

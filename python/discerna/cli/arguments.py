@@ -37,6 +37,13 @@ def _real(purpose: str) -> dict[str, Any]:
     return {"type": float, "metavar": "X", "help": purpose}
 
 
+def _risk(text: str) -> float | None:
+    try:
+        return None if text == "none" else float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"give a number or none, not {text!r}") from None
+
+
 def _several(purpose: str, metavar: str = "NAME") -> dict[str, Any]:
     return {"nargs": "+", "action": "extend", "metavar": metavar, "help": purpose}
 
@@ -50,6 +57,12 @@ _CRITERION = _choice("discernibility", "entropy", "gini")
 _GOAL = {"metavar": "CLASS", "help": "the class to look for"}
 _SECONDS = _real("seconds for the exact search")
 _TOLERANCE = _real("the share of pairs that may stay undiscerned")
+_ALPHA = {
+    "type": _risk,
+    "metavar": "X",
+    "help": "the risk of reporting what is only chance, or none for no such test",
+}
+_LEAF_SIZE = _real("at least this many rows a leaf, or this share of the rows")
 _BINNING: Options = {
     "bin": {
         "choices": list(CUT_METHODS),
@@ -87,7 +100,7 @@ SEARCHES: dict[str, tuple[str, Options]] = {
             "criterion": _CRITERION,
             "bins": _BINNING["bins"],
             "candidates": _whole("choose among only this many quantiles a column"),
-            "min_bin_size": _whole("at least this many rows a bin"),
+            "min_bin_size": _real("at least this many rows a bin, or this share of the rows"),
             "max_cuts": _whole("at most this many cuts in all"),
             "tolerance": _TOLERANCE,
             "alpha": _real("ChiMerge's significance level"),
@@ -100,6 +113,8 @@ SEARCHES: dict[str, tuple[str, Options]] = {
             "max_size": _whole("at most this many columns a tuple"),
             "beam": _BEAM,
             "top": _whole("the tuples to keep"),
+            "rank": _choice("reliable", "entropy"),
+            "alpha": _ALPHA,
             **_BINNING,
         },
     ),
@@ -119,7 +134,8 @@ SEARCHES: dict[str, tuple[str, Options]] = {
         {
             "criterion": _CRITERION,
             "max_depth": _whole("at most this many levels"),
-            "min_leaf_size": _whole("at least this many rows a leaf"),
+            "min_leaf_size": _LEAF_SIZE,
+            "alpha": _ALPHA,
             "degree": _whole("1 allows hyperplanes, and 2 quadrics"),
         },
     ),
@@ -128,7 +144,9 @@ SEARCHES: dict[str, tuple[str, Options]] = {
         {
             "goal": _GOAL,
             "method": _choice("search", "ranges"),
-            "score": _choice("plan", "monitor", "novel", "either"),
+            "score": _choice("balanced", "accuracy", "plan", "monitor", "novel", "either"),
+            "support": _real("the least share of the rows that a rule selects"),
+            "alpha": _ALPHA,
             "max_conditions": _whole("at most this many conditions a rule"),
             "top": _whole("the rules to keep"),
             "beam": _BEAM,
@@ -142,9 +160,11 @@ SEARCHES: dict[str, tuple[str, Options]] = {
             "minimize": _several("goals that are better lower"),
             "method": _choice("search", "polarize"),
             "max_depth": _whole("at most this many levels, or none", none=None),
+            "min_leaf_size": _LEAF_SIZE,
+            "alpha": _ALPHA,
             "sensitivity_weight": _real("the weight of sensitivity against specificity"),
             "coverage": _real("for goals, the least share of rows in the best leaf"),
-            "scale": _choice("range", "rank"),
+            "scale": _choice("auto", "range", "rank"),
             "beam": _BEAM,
             "random_state": _whole("the seed of a random method"),
         },
@@ -178,7 +198,7 @@ def build_parser() -> Parser:
     predict.add_argument(
         "--values",
         choices=["raw", "bins"],
-        help="for a decomposition of binned columns: what the file holds",
+        help="for a model of binned columns: what the file holds",
     )
     # The model says what each column is.
     for_training = ("text", "nominal", "weights")

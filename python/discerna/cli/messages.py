@@ -5,6 +5,7 @@ import re
 from discerna.cli.arguments import EVERY_SEARCH, READING, SEARCHES, flag
 
 _QUOTED = r"""(?<!\w)(?:'[^']*'|"[^"]*")"""
+_FOREST = r"`discerna forest --maximize \1` or --minimize"
 
 
 def one_line(error: BaseException, command: str) -> str:
@@ -15,6 +16,7 @@ def one_line(error: BaseException, command: str) -> str:
     own = SEARCHES[command][1] if command in SEARCHES else {}
     message = " ".join(str(error).splitlines())
     message = re.sub(r"Table\(data, nominal=\[(.*)\]\)", r"nominal=\1", message)
+    message = re.sub(r"grow_forest\(maximize=(.*)\) or minimize", _FOREST, message)
     message = message.replace("header=None", "header=none")
     binning = "--bin METHOD (such as mdlp)" if "bin" in own else "`discerna cuts`"
     message = re.sub(r"find_cuts(\(\.\.\.\)\.apply\(data\))?", binning, message)

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import discerna as dc
 from discerna.cli.arguments import reading_options
 from discerna.cli.output import print_rows
 from discerna.files import read_table
-from discerna.models.state_branches import StateBranches
+from discerna.table.columns import OrderedColumn
 from discerna.table.table import as_table
 
 
@@ -17,41 +19,41 @@ def predict(arguments: Namespace) -> None:
     model: Any = dc.load(Path(arguments.model).expanduser())
     cuts = _remembered_cuts(model)
     if arguments.values is not None and not cuts:
-        raise ValueError("--values is for a decomposition of binned columns, which this is not")
-    converted = _converted(model)
-    if arguments.values == "raw":
-        converted = (converted - set(cuts)) | _converted(cuts)
+        raise ValueError("--values is for a model of binned columns, which this is not")
+    converted = _converted(model) | (set(cuts) if arguments.values == "bins" else set())
     options = reading_options(arguments)
     if options.get("header") == "goals":
         del options["header"]
     table = read_table(arguments.file, text=lambda name: name not in converted, **options)
-    if cuts and arguments.values is None:
-        _refuse_possible_bins(cuts, table)
-    if cuts and arguments.values != "bins":
-        table = cuts.apply(table)
+    if cuts:
+        table = _binned(cuts, table, arguments.values)
     print_rows(_result(model, table), as_json=arguments.json)
 
 
 def _remembered_cuts(model: Any) -> dc.Cuts:
-    """Of all models, only a decomposition knows how its columns were binned."""
-    is_decomposition = isinstance(model, dc.Tree) and isinstance(model.branches, StateBranches)
-    domains = model.branches.domains if is_decomposition else ()
-    return dc.Cuts({own.name: own.binning for own in domains if own.binning is not None}, "")
+    sources = ((test.column, test.source) for test in _conditions(model))
+    return dc.Cuts({n: own.binning for n, own in sources if own and own.binning is not None}, "")
 
 
-def _refuse_possible_bins(cuts: dc.Cuts, table: dc.Table) -> None:
+def _binned(cuts: dc.Cuts, table: dc.Table, values: str | None) -> dc.Table:
     """Binning bin numbers once more would give wrong predictions without a word."""
-    columns = {name: table.column(name) for name in cuts}
-    try:
-        for name, binning in cuts.binnings.items():
-            binning.check_applied(columns[name])
-    except ValueError:
-        return
-    if len(table):
+    columns = [(table.column(name), binning) for name, binning in cuts.binnings.items()]
+    raw = [column.name for column, binning in columns if not binning.could_number(column)]
+    if values == "bins" and raw:
+        raise ValueError(f"column {raw[0]!r} holds values that are no bin numbers; drop --values")
+    if values is None and not raw and len(table):
         raise ValueError(
             f"the model was trained on bins of column {cuts.columns[0]!r}, whose values here could "
             "be raw or bin numbers; give --values raw or --values bins"
         )
+    if values != "bins":
+        return cuts.apply(table)
+    return table.replacing(
+        OrderedColumn(
+            column.name, np.nan_to_num(column.to_numpy(), nan=-1).astype(int), binning=own
+        )
+        for column, own in columns
+    )
 
 
 def _converted(model: Any) -> set[str]:
@@ -71,8 +73,9 @@ def _result(model: Any, table: dc.Table) -> dc.Table:
         return as_table({f"prediction_{n}": part for n, part in enumerate(predictions.T, 1)})
     if hasattr(model, "apply"):
         return as_table(model.apply(table))
-    chosen = model[0].columns if isinstance(model, dc.TupleRanking) else model.columns
-    return dc.Table.assemble(((name, table.column(name)) for name in chosen), len(table), None)
+    return dc.Table.assemble(
+        ((name, table.column(name)) for name in model.columns), len(table), None
+    )
 
 
 def _compared(model: Any) -> Iterator[tuple[str, Iterable[Any]]]:

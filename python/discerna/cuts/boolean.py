@@ -31,7 +31,7 @@ def candidate_cuts(
     data: Any, target: Any = None, *, columns: Any = None, exclude: Any = None
 ) -> Cuts:
     """A cut in every gap between neighbouring values. The target, if given, is left out."""
-    return _candidates(pose(data, target, columns, exclude, states="none", needs_target=False))
+    return _candidates(pose(data, target, columns, exclude, states="some", needs_target=False))
 
 
 def _candidates(problem: Problem) -> Cuts:
@@ -46,10 +46,10 @@ def check_cuts(
     >>> check_cuts({"x": [1, 2, 3]}, ["a", "b", "a"], {"x": [1.5]}).consistent
     False
     """
-    problem = pose(data, target, columns, exclude, states="nominal")
+    problem = pose(data, target, columns, exclude, states="some", named=cuts)
     given = read_cuts(problem, cuts, "cuts")
     bins = each_column(lambda j, own: binned(own, given[j]), problem.ordered, InlineWorkers(), 0)
-    return separation_by(problem, uncut_codings(problem) + bins, contradictions(problem).by_weight)
+    return separation_by(problem, uncut_codings(problem) + bins, contradictions(problem))
 
 
 def discernibility_table(
@@ -61,7 +61,7 @@ def discernibility_table(
     missing value discerns already.
     """
     by_cuts, table = one_of("by", by, ["cuts", "columns"]) == "cuts", as_table(data)
-    problem = pose(table, target, columns, exclude, states="nominal" if by_cuts else "all")
+    problem = pose(table, target, columns, exclude, states="some" if by_cuts else "all")
     _refuse_large(problem.rows > MOST_SHOWN_ROWS, f"{MOST_SHOWN_ROWS:,} rows")
     variables: list[Any] = list(problem.names)
     if by_cuts:
@@ -103,7 +103,7 @@ def all_minimal_cuts(
 ) -> Iterator[Cuts]:
     """Every minimal consistent set (of at most `max_cuts`), lazily: there can be very many."""
     max_cuts = optional_whole("max_cuts", max_cuts, least=0)
-    problem = pose(data, target, columns, exclude, states="nominal", n_jobs=n_jobs)
+    problem = pose(data, target, columns, exclude, states="some", n_jobs=n_jobs)
     space = CutDiscerners(problem, uncut_codings(problem))
     with Workers(n_jobs, progress, "clauses") as workers:
         found = minimal_hitting_sets(space.all_clauses(workers), space.count, max_cuts)

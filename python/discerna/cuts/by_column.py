@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from discerna._kernels.merge import merge_neighbours
-from discerna.cuts.discernibility import check_room
-from discerna.cuts.placing import as_cuts, bin_counts, joined, read_cuts
+from discerna.cuts.placing import as_cuts, bin_counts, check_room, joined, read_cuts
 from discerna.models.cuts import Cuts
-from discerna.table.arrays import TIE, Array
+from discerna.table.arrays import Array
 from discerna.table.batches import each_column
 from discerna.table.columns import OrderedColumn
 from discerna.table.counts import Seen, dense_counts
-from discerna.table.options import optional_whole, real
+from discerna.table.options import optional_whole
 from discerna.table.problem import Problem
 from discerna.table.states import Coding
 from discerna.table.workers import Workers
@@ -39,7 +38,7 @@ def cut_each(
 ) -> Cuts:
     """Each column's cuts by `cut`, with the fixed ones, merged until they are within the limits."""
     bins = optional_whole("bins", bins, 1, MOST_BINS)
-    least = real("min_bin_size", min_bin_size, 0) * (1 - TIE)
+    least = problem.table.least_weight("min_bin_size", min_bin_size)
     given = read_cuts(problem, fixed, "fixed=")
     check_room(given, bins)
 

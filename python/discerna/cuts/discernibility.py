@@ -5,15 +5,23 @@ from typing import Any
 import numpy as np
 
 from discerna._kernels.prune import needed_cuts
-from discerna.cuts.placing import Placed, as_cuts, bin_counts, joined, place, place_above, read_cuts
+from discerna.cuts.placing import (
+    Placed,
+    as_cuts,
+    bin_counts,
+    check_room,
+    joined,
+    place,
+    place_above,
+    read_cuts,
+)
 from discerna.models.binning import Binning
 from discerna.models.cuts import Cuts, Step
 from discerna.roughsets.tolerance import Tolerance, separation
-from discerna.table.arrays import Array
 from discerna.table.batches import sort_all
 from discerna.table.blocks import AnyBlocks, each_against_the_rest, parts_by, refine
 from discerna.table.cut_scanner import Cut, scanner_for, uncut_codings
-from discerna.table.discerning import contradictions
+from discerna.table.discerning import Pairs, contradictions
 from discerna.table.options import flag, impurity_named, optional_whole, real
 from discerna.table.problem import Problem
 from discerna.table.states import Coding, recoded
@@ -35,7 +43,7 @@ class Start:
         self.blocks = refine(problem.target.root, self.codings)
 
     def finish(
-        self, method: str, placed: list[Placed], left: float, floor: float, **more: Any
+        self, method: str, placed: list[Placed], left: float, floor: Pairs | None, **more: Any
     ) -> Cuts:
         """The model of the fixed cuts and these, which leave a conflict of `left`."""
         problem = self.problem
@@ -88,18 +96,11 @@ def discernibility_cuts(
         for c, own, low, at in zip(columns, placed, lows, rows, strict=True)
     ]
     steps = tuple(Step(columns[j].name, next(in_order_chosen[j]), gain) for j, _, gain in chosen)
-    floor = left
+    floor = None
     if left and (tolerance or max_cuts is not None or bins is not None):
-        floor = contradictions(problem).by_weight
+        floor = contradictions(problem)
     placed = pruned(start.blocks, placed) if prune else placed
     return start.finish("discernibility", placed, left, floor, steps=steps)
-
-
-def check_room(fixed: list[Array], bins: int | None, max_cuts: int | None = None) -> None:
-    if bins is not None and any(len(cuts) >= bins for cuts in fixed):
-        raise ValueError(f"fixed= makes more than the {bins} bins that bins= allows")
-    if max_cuts is not None and sum(map(len, fixed)) > max_cuts:
-        raise ValueError(f"fixed= has more than the {max_cuts} cuts that max_cuts= allows")
 
 
 def greedy(

@@ -43,7 +43,7 @@ def quantile_cuts(
 ) -> Cuts:
     """Counts as equal as ties allow."""
     bins = whole("bins", bins, 1, MOST_BINS)
-    gaps_of = problem.parts.quantiles(problem.ordered, bins)
+    gaps_of = problem.parts.quantiles(problem.ordered, bins, fill=True)
 
     def cut(column: OrderedColumn, limits: Limits) -> Array:
         return cuts_between(column, *gaps_of(column))

@@ -73,16 +73,16 @@ def find_cuts(
     """
     search = METHODS[one_of("method", method, METHODS)]
     options = options_of(search, method, options)
-    states = "nominal" if method in _WHOLE_TABLE else "none"
     problem = pose(
         data,
         target,
         columns,
         exclude,
-        states=states,
+        states="some",
         needs_target=method not in METHODS_WITHOUT_TARGET,
         on_dask=method in _ON_DASK,
         n_jobs=n_jobs,
+        named=options.get("fixed"),
     )
     count = candidate_limit(problem, candidates)
     with Workers(n_jobs, progress, "cuts") as workers:

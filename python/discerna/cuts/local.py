@@ -39,5 +39,5 @@ def local_cuts(
         sizes = dense_counts([place(column, cuts).bins], problem.rows, None)
         placed.append(place(column, cuts[np.flatnonzero(sizes[: len(cuts)])]))
     left = conflict(refine(start.blocks, [own.bins for own in placed]), problem.weights)
-    floor = contradictions(problem).by_weight if left else 0.0
+    floor = contradictions(problem) if left else None
     return start.finish("local", pruned(start.blocks, placed) if prune else placed, left, floor)

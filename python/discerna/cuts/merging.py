@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from discerna._kernels.chance import chi_squared_evidence
 from discerna._kernels.merge import merge_neighbours, one_rule_buckets
 from discerna._kernels.order import counts_by_value
 from discerna.cuts.by_column import Limits, check_cells, cut_each, places_of
 from discerna.models.cuts import Cuts
-from discerna.table.arrays import ROW_BITS, TIE, Array, Floats, sorted_distinct
+from discerna.table.arrays import ROW_BITS, Array, Floats, sorted_distinct
 from discerna.table.columns import OrderedColumn
 from discerna.table.options import real
 from discerna.table.problem import Problem
@@ -32,6 +33,7 @@ def chimerge_cuts(
     alpha = _DEFAULT_ALPHA if alpha is None and bins is None else alpha
     freedom = len(problem.target.classes) - 1
     bar = 0.0 if alpha is None else chi_squared_bar(real("alpha", alpha, 1e-300, 1), freedom)
+    bar /= problem.table.rows_a_weight
 
     def cut(column: OrderedColumn, limits: Limits) -> Array:
         values, counts, barriers = _by_value(problem, column, limits)
@@ -56,7 +58,7 @@ def oner_cuts(
     fixed: Any = None,
 ) -> Cuts:
     """Buckets whose majority has `min_bucket` rows, joined where their majorities agree (Holte)."""
-    least = max(real("min_bucket", min_bucket, 0) * (1 - TIE), math.ulp(0))
+    least = max(problem.table.least_weight("min_bucket", min_bucket), math.ulp(0))
 
     def cut(column: OrderedColumn, limits: Limits) -> Array:
         values, counts, barriers = _by_value(problem, column, limits)
@@ -82,15 +84,12 @@ def _by_value(
 
 def chi_squared_bar(alpha: float, freedom: int) -> float:
     """The statistic that χ² exceeds with probability `alpha`."""
-
-    def tail(statistic: float) -> float:
-        half, odd = statistic / 2, freedom % 2
-        powers = (k + odd / 2 for k in range(freedom // 2))
-        terms = (math.exp(p * math.log(half) - half - math.lgamma(p + 1)) for p in powers)
-        return odd * math.erfc(math.sqrt(half)) + math.fsum(terms)
-
-    low, high = 0.0, 4.0 * freedom + 3000
+    low, high, wanted = 0.0, 4.0 * freedom + 3000, -math.log(alpha)
     for _ in range(60):
         middle = (low + high) / 2
-        low, high = (middle, high) if tail(middle) > alpha else (low, middle)
+        low, high = (
+            (middle, high)
+            if chi_squared_evidence(middle / 2, freedom / 2) < wanted
+            else (low, middle)
+        )
     return high

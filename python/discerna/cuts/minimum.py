@@ -50,7 +50,7 @@ def minimum_cuts(
         place(c, cuts_at(c, gaps)) for c, gaps in zip(columns, space.gaps(search.best), strict=True)
     ]
     bound = start.count + search.lower_bound
-    return start.finish("minimum", pruned(start.blocks, placed), left, left, lower_bound=bound)
+    return start.finish("minimum", pruned(start.blocks, placed), left, None, lower_bound=bound)
 
 
 class _Search:

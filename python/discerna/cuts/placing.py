@@ -100,6 +100,13 @@ def _typed(column: OrderedColumn, cuts: Any, option: str) -> Array:
     )
 
 
+def check_room(fixed: list[Array], bins: int | None, max_cuts: int | None = None) -> None:
+    if bins is not None and any(len(cuts) >= bins for cuts in fixed):
+        raise ValueError(f"fixed= makes more than the {bins} bins that bins= allows")
+    if max_cuts is not None and sum(map(len, fixed)) > max_cuts:
+        raise ValueError(f"fixed= has more than the {max_cuts} cuts that max_cuts= allows")
+
+
 def bin_counts(problem: Problem, seen: Seen, span: Array) -> BinCounts:
     """From the counts of a column's bins by class, and the column's extremes."""
     return BinCounts(problem.target.classes, seen.codes[0], seen.codes[1], seen.counts, span)
@@ -112,11 +119,17 @@ def as_cuts(
     ordered = problem.ordered
     places = {column.name: j for j, column in enumerate(ordered)}
     names = [name for name in problem.table if name in places]
+
+    def binning(j: int) -> Binning:
+        extremes = ordered[j].span() if counts is None else counts[j].extremes
+        return Binning(cuts[j], ordered[j].categories, extremes)
+
     return Cuts(
-        {n: Binning(cuts[places[n]], ordered[places[n]].categories) for n in names},
+        {n: binning(places[n]) for n in names},
         method,
         tuple(column.name for column in problem.nominal),
         target=problem.target.name,
         counts={} if counts is None else {name: counts[places[name]] for name in names},
+        left_out=problem.left_out,
         **more,
     )

@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -30,10 +31,10 @@ def mdlp_cuts(
     fixed: Any = None,
 ) -> Cuts:
     """By entropy gain, while a cut pays for its own description (Fayyad and Irani)."""
-    sort = sorter(problem, "entropy")
+    sort, pays = sorter(problem, "entropy"), partial(_pays, problem.table.rows_a_weight)
 
     def cut(column: OrderedColumn, limits: Limits) -> Array:
-        return _best_first(column, sort(column), "entropy", _pays, limits, workers)
+        return _best_first(column, sort(column), "entropy", pays, limits, workers)
 
     return cut_each(problem, workers, "mdlp", cut, bins, min_bin_size, fixed)
 
@@ -53,8 +54,8 @@ def gini_cuts(
     return cut_each(problem, workers, "gini", cut, bins, min_bin_size, fixed)
 
 
-def _pays(gain: float, left: Floats, right: Floats) -> bool:
-    parts = np.array([left + right, left, right])
+def _pays(scale: float, gain: float, left: Floats, right: Floats) -> bool:
+    gain, parts = gain * scale, np.array([left + right, left, right]) * scale
     costs = block_impurities(
         parts.ravel(), np.arange(4, dtype="u4") * len(left), "entropy"
     ).tolist()

@@ -4,18 +4,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from discerna.frugal.aims import ClassAim, Stem
+from discerna.frugal.aims import ClassAim
+from discerna.frugal.fan import fan_unless_beaten
+from discerna.frugal.settling import with_best_settled
 from discerna.models.frugal_tree import FrugalTree
 from discerna.models.leaves import Leaf
 from discerna.rules.conjunctions import Picked, beam_width, pick
 from discerna.rules.masks import Conditions
-from discerna.rules.polishing import passing, polished
 from discerna.table.arrays import TIE, Array, Floats
 from discerna.table.binned_rows import BinnedRows, Proposals, Selections
-from discerna.table.lens import LINEAR, Lens
-from discerna.table.problem import Problem
+from discerna.table.lens import Lens
 
-_WIDTH = 2
+_WIDTH, _UNTESTED_WIDTH = 3, 2
 _HOPES = (1.0, 0.5, 0.2)
 """Shares of the remaining rows' loss that later levels are taken to leave."""
 _INTERVALS = False
@@ -43,7 +43,8 @@ class _Ending(NamedTuple):
 
 def search_for_class(rows: BinnedRows, aim: ClassAim, depth: int, beam: Any) -> list[FrugalTree]:
     """For each pattern, the best tree that follows it, stopping early if no more levels help."""
-    width = beam_width(rows, beam, _WIDTH, depth, 2, _INTERVALS)
+    usual = _WIDTH if rows.demands.chance.is_tested else _UNTESTED_WIDTH
+    width = beam_width(rows, beam, usual, depth, 2, _INTERVALS)
     none = np.empty((1, 0), np.intp)
     stems = _Stems(
         rows.everything,
@@ -61,6 +62,8 @@ def search_for_class(rows: BinnedRows, aim: ClassAim, depth: int, beam: Any) -> 
     for level in range(depth):
         hopes = _HOPES if level + 1 < depth and width is not None else _HOPES[:1]
         found = rows.propose(stems.remaining, _lenses(aim, hopes), _INTERVALS)
+        if not level:
+            rows.trust(found)
         losses = _losses(stems, found, aim, hopes)
         best = {(*pattern, own): kept for pattern, kept in best.items() for own in (0, 1)}
         for pattern, ending in _endings(stems, found, losses, level).items():
@@ -77,23 +80,11 @@ def search_for_class(rows: BinnedRows, aim: ClassAim, depth: int, beam: Any) -> 
 
     conditions = Conditions(rows)
     trees = [_tree(conditions, aim, *item) for item in dict(best.values()).items()]
-    leader = int(
-        np.argmin(aim.losses(trees) + 2 * TIE * np.array([len(t.conditions) for t in trees]))
-    )
-    polished_tree = _polished(rows.problem, aim, trees.pop(leader))
-    return [polished_tree, *(tree for tree in trees if tree.exits != polished_tree.exits)]
+    return fan_unless_beaten(rows, aim, conditions, depth, with_best_settled(rows, aim, trees))
 
 
 def _lenses(aim: ClassAim, hopes: tuple[float, ...]) -> list[Lens]:
-    """For each hope, what an exit away from the goal saves, then one to the goal."""
-    return [
-        lens
-        for hope in hopes
-        for lens in (
-            Lens(LINEAR, -aim.miss, hope * aim.false_alarm),
-            Lens(LINEAR, hope * aim.miss, -aim.false_alarm),
-        )
-    ]
+    return [aim.lens(exit_, hope) for hope in hopes for exit_ in (0, 1)]
 
 
 def _losses(stems: _Stems, found: Proposals, aim: ClassAim, hopes: tuple[float, ...]) -> Floats:
@@ -172,39 +163,5 @@ def _tree(
     for column, mask, (goal_rows, other_rows) in zip(*ending[1:], strict=True):
         leaves.append(Leaf(goal_rows + other_rows, goal_rows))
         rest = Leaf(rest.rows - leaves[-1].rows, rest.goal_rows - goal_rows)
-        tests.append(conditions.of(column, mask, leaves[-1].rows > rest.rows))
+        tests.append(conditions.of(column, mask))
     return aim.tree(tests, exits, [*leaves, rest])
-
-
-def _polished(problem: Problem, aim: ClassAim, tree: FrugalTree) -> FrugalTree:
-    """Each level's threshold at its best place, for the rows whose outcome that level decides."""
-    if aim.pays_cues:
-        return tree
-    conditions = list(tree.conditions)
-    masks, everyone = [passing(problem, c) for c in conditions], problem.parts.everyone()
-    lenses, stem = _lenses(aim, (1.0,)), Stem(everyone)
-    for level, own in enumerate(tree.exits[:-1]):
-        differs = everyone if tree.exits[-1] != own else ~everyone
-        for later in range(len(conditions) - 1, level, -1):
-            differs = (
-                differs | masks[later] if tree.exits[later] != own else differs & ~masks[later]
-            )
-        better = polished(
-            problem, aim.pairs, conditions[level], stem.remaining & differs, lenses[own]
-        )
-        stem = stem.grown(problem, aim, better, own)
-    return _without_idle_levels(aim, stem.finished(aim))
-
-
-def _without_idle_levels(aim: ClassAim, tree: FrugalTree) -> FrugalTree:
-    """A moved threshold can take all the rows of a later leaf. The decisions stay the same."""
-    kept = [at for at, leaf in enumerate(tree.leaves) if leaf.rows]
-    leaves = [tree.leaves[at] for at in kept]
-    while len(kept) > 1 and tree.exits[kept[-2]] == tree.exits[kept[-1]]:
-        last, before = leaves.pop(), leaves.pop()
-        leaves.append(Leaf(before.rows + last.rows, before.goal_rows + last.goal_rows))
-        kept.pop()
-    levels = kept[:-1]
-    return aim.tree(
-        [tree.conditions[at] for at in levels], [tree.exits[at] for at in levels], leaves
-    )

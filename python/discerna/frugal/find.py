@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from discerna.frugal.aims import Aim, ClassAim, GoalAim
 from discerna.frugal.class_search import search_for_class
 from discerna.frugal.goal_search import search_for_goals
@@ -13,11 +11,11 @@ from discerna.models.forest import Forest
 from discerna.models.frugal_tree import FrugalTree
 from discerna.models.heaven import Heaven
 from discerna.rules.scores import read_goal
-from discerna.table.arrays import tie_ranks
 from discerna.table.binned_rows import MOST_BINS, BinnedRows, candidate_count
 from discerna.table.candidates import candidate_limit, with_candidates, with_few_values_coded
+from discerna.table.chance import Chance
 from discerna.table.options import one_of, optional_whole, options_of, real, whole
-from discerna.table.problem import Problem, candidate_names, candidates, pose
+from discerna.table.problem import Problem, candidate_names, pose, with_inputs
 from discerna.table.table import Table, as_table, open_table
 from discerna.table.target import one_class
 from discerna.table.workers import Workers
@@ -34,21 +32,22 @@ def grow_forest(
     minimize: Any = None,
     method: str = "search",
     max_depth: int | None = 4,
+    min_leaf_size: float = 0,
     columns: Any = None,
     exclude: Any = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
     **options: Any,
 ) -> Forest:
-    """A fast-and-frugal tree for each exit pattern, best first.
+    """Fast-and-frugal trees of different exit patterns, best first. Each level must beat chance.
 
     Give a `target` and its `goal` class, or columns to `maximize` and `minimize`. A table read
     with `header="goals"` knows its own target or goals. Further options:
 
     - for a class: aim, sensitivity_weight, cue_costs, outcome_costs
     - for goals: coverage, scale
-    - for method="search": beam, candidates
-    - for method="polarize": cohen, support, random_state
+    - for method="search": alpha (0.05), beam, candidates
+    - for method="polarize", as published: cohen, support, random_state
 
     >>> data = {"age": [30, 40, 65, 70, 75], "ill": ["no", "no", "yes", "yes", "yes"]}
     >>> grow_forest(data, "ill", goal="yes").best.in_words()
@@ -70,11 +69,10 @@ def grow_forest(
     subject = (maximize, minimize) if for_goals else (target, goal)
     data = data if method == "search" else as_table(data)
     problem, aim = read_aim(data, *subject, columns, exclude, n_jobs, **aim_options)
+    depth = optional_whole("max_depth", max_depth)
+    least = problem.table.least_weight("min_leaf_size", min_leaf_size)
     with Workers(n_jobs, progress, "forest") as workers:
-        trees = grow(problem, aim, optional_whole("max_depth", max_depth), workers, **options)
-    trees.sort(key=lambda t: (len(t.conditions), len(t.columns), t.columns, t.exits))
-    order = np.argsort(tie_ranks(aim.losses(trees)), kind="stable")
-    return Forest(tuple(trees[at] for at in order))
+        return Forest(tuple(grow(problem.on_raw_scales(), aim, depth, least, workers, **options)))
 
 
 def _for_class(
@@ -90,7 +88,7 @@ def _for_class(
     cue_costs: Any = None,
     outcome_costs: Any = None,
 ) -> tuple[Problem, Aim]:
-    problem = pose(data, target, columns, exclude, states="nominal", on_dask=True, n_jobs=n_jobs)
+    problem = pose(data, target, columns, exclude, states="some", on_dask=True, n_jobs=n_jobs)
     wanted = read_goal(problem.target, goal)
     return problem, ClassAim(problem, wanted, aim, sensitivity_weight, cue_costs, outcome_costs)
 
@@ -104,7 +102,7 @@ def _for_goals(
     n_jobs: int | None,
     *,
     coverage: float = 0.1,
-    scale: str = "range",
+    scale: str = "auto",
 ) -> tuple[Problem, Aim]:
     def needed(header: Table) -> list[str]:
         goals = [
@@ -114,8 +112,8 @@ def _for_goals(
 
     table = open_table(data, needed, counted=False).counted()
     heaven = Heaven.of(table, maximize, minimize, scale)
-    inputs = candidates(table, heaven.columns, columns, exclude, "nominal", n_jobs)
-    problem = Problem(table, one_class(table), inputs)
+    names = candidate_names(table, heaven.columns, columns, exclude)
+    problem = with_inputs(table, one_class(table), names, columns is not None, "some", n_jobs)
     return problem, GoalAim(problem, heaven, coverage)
 
 
@@ -123,8 +121,10 @@ def _by_search(
     problem: Problem,
     aim: Aim,
     max_depth: int | None,
+    least: float,
     workers: Workers,
     *,
+    alpha: float | None = 0.05,
     beam: Any = "auto",
     candidates: int | None = None,
 ) -> list[FrugalTree]:
@@ -135,22 +135,20 @@ def _by_search(
         )
     candidates = candidate_limit(problem, candidates)
     problem = with_candidates(with_few_values_coded(problem, workers), candidates, workers)
-    if isinstance(aim, ClassAim):
-        # Few thresholds keep a small table from being overfitted; the best tree is polished anyway.
-        count = candidate_count(
-            problem, candidates, min(max(int(problem.table.size ** (1 / 3)), 9), 31)
-        )
-        return search_for_class(
-            BinnedRows(problem, aim.pairs, count, workers), aim, max_depth, beam
-        )
-    count = candidate_count(problem, candidates, MOST_BINS)
-    return search_for_goals(BinnedRows(problem, aim.pairs, count, workers), aim, max_depth, beam)
+    demands = aim.demands(Chance.of(problem.table, alpha), len(problem.columns), least)
+    # Few thresholds keep a small table from being overfitted; the best tree is polished anyway.
+    few = min(max(int(problem.table.size ** (1 / 3)), 9), 31)
+    count = candidate_count(problem, candidates, few if isinstance(aim, ClassAim) else MOST_BINS)
+    rows = BinnedRows(problem, aim.pairs, count, demands, workers)
+    search: Any = search_for_class if isinstance(aim, ClassAim) else search_for_goals
+    return aim.distinct(aim.ranked(search(rows, aim, max_depth, beam)))
 
 
 def _by_polarizing(
     problem: Problem,
     aim: Aim,
     max_depth: int | None,
+    least: float,
     workers: Workers,
     *,
     cohen: float = 0.35,
@@ -158,7 +156,8 @@ def _by_polarizing(
     random_state: int = 0,
 ) -> list[FrugalTree]:
     seed = whole("random_state", random_state, least=0)
-    return polarize(problem, aim, max_depth, real("cohen", cohen, 0), support, seed, workers)
+    cohen = real("cohen", cohen, 0)
+    return aim.ranked(polarize(problem, aim, max_depth, least, cohen, support, seed, workers))
 
 
 _METHODS: dict[str, Callable[..., list[FrugalTree]]] = {

@@ -6,7 +6,6 @@ it. So a pattern is a row of conjunctions, each the best one among the rows that
 
 from collections.abc import Iterator
 from functools import reduce
-from itertools import pairwise
 from operator import and_
 from typing import Any
 
@@ -17,7 +16,7 @@ from discerna.models.condition import Condition
 from discerna.models.frugal_tree import FrugalTree
 from discerna.rules.conjunctions import beam_width, search_conjunctions
 from discerna.rules.masks import Conditions
-from discerna.rules.polishing import passing, polished_conjunction, sums_of
+from discerna.rules.polishing import passing, polished, polished_conjunction, sums_of
 from discerna.rules.scores import best_first
 from discerna.table.arrays import TIE, Mask
 from discerna.table.binned_rows import BinnedRows
@@ -28,6 +27,7 @@ _WIDTH = 1
 _PATIENCE = (0.25, 0.5, 1.0)
 """A row counts for a selection if it is better than this far from the best rows to the mean."""
 _PRIOR_SHARE = 0.1
+_CLOSE_BY = 0.02
 
 
 def search_for_goals(rows: BinnedRows, aim: GoalAim, depth: int, beam: Any) -> list[FrugalTree]:
@@ -35,8 +35,8 @@ def search_for_goals(rows: BinnedRows, aim: GoalAim, depth: int, beam: Any) -> l
     problem, conditions = rows.problem, Conditions(rows)
     lenses = _lenses(aim, problem.table.total)
 
-    def best_conjunctions(stem: Stem) -> Iterator[list[Condition]]:
-        """The best conjunction of each length that beats the shorter ones, among the rows left."""
+    def extensions(stem: Stem) -> Iterator[Stem]:
+        """By the best conjunction of each length that beats the shorter, among the rows left."""
         start = rows.selection(stem.remaining) if stem.exits else rows.everything
         bar = lenses[0](start.sums)[0]
         for level in search_conjunctions(
@@ -46,33 +46,60 @@ def search_for_goals(rows: BinnedRows, aim: GoalAim, depth: int, beam: Any) -> l
             if values.max() > bar + TIE:
                 bar = values.max()
                 column, origin = np.argwhere(bar - TIE <= values.T)[0].tolist()
-                steps, sums = level.path_to(origin, column)
                 # Two steps on one column stay two: negated, their interval would be no shorter.
-                own = [
-                    conditions.of(*step, is_larger=2 * after[1] > before[1])
-                    for step, (before, after) in zip(steps, pairwise(sums), strict=True)
-                ]
+                own = [conditions.of(*step) for step in level.path_to(origin, column)]
+                orders = [own]
                 if not stem.exits:
-                    own = polished_conjunction(problem, aim.pairs, own, lenses[0], stem.remaining)[
-                        0
-                    ]
-                yield _near_misses_last(problem, aim, own, stem.remaining)
+                    orders.append(_polished(rows, aim, own, lenses[0]))
+                orders.append(_near_misses_last(problem, aim, orders[-1], stem.remaining))
+                grown = (_grown(problem, aim, stem, order) for order in reversed(orders))
+                yield next((own for own in grown if _is_roomy(own, rows, aim)), stem)
 
     trees: dict[tuple[int, ...], FrugalTree] = {}
     stems = [Stem(problem.parts.everyone())]
     while stems:
         stem = stems.pop()
-        found = (
-            {len(own): own for own in best_conjunctions(stem)} if len(stem.exits) < depth else {}
-        )
+        longer = extensions(stem) if len(stem.exits) < depth else ()
+        found = {own.exits: own for own in longer if own is not stem}
         if not found:
             trees[stem.exits] = stem.finished(aim)
-        for *earlier, last in found.values():
-            narrowed = stem
-            for condition in earlier:
-                narrowed = narrowed.grown(problem, aim, ~condition, 0)
-            stems.append(narrowed.grown(problem, aim, last, 1))
+        stems += found.values()
     return list(trees.values())
+
+
+def _grown(problem: Problem, aim: GoalAim, stem: Stem, conditions: list[Condition]) -> Stem:
+    for condition in conditions[:-1]:
+        stem = stem.grown(problem, aim, (~condition).shortest(), 0)
+    return stem.grown(problem, aim, conditions[-1], 1)
+
+
+def _is_roomy(stem: Stem, rows: BinnedRows, aim: GoalAim) -> bool:
+    sizes = [leaf.rows for leaf in stem.leaves]
+    return min(*sizes, aim.overall.rows - sum(sizes)) >= rows.demands.least
+
+
+def _polished(
+    rows: BinnedRows, aim: GoalAim, conditions: list[Condition], lens: Lens
+) -> list[Condition]:
+    """Where chance is tested, a threshold moves only to a step in the distances close by."""
+    problem, everyone = rows.problem, rows.problem.parts.everyone()
+    if not rows.demands.chance.is_tested:
+        return polished_conjunction(problem, aim.pairs, conditions, lens, everyone)[0]
+    conditions, masks = list(conditions), [passing(problem, own) for own in conditions]
+    for at, condition in enumerate(conditions):
+        others = reduce(and_, masks[:at] + masks[at + 1 :], everyone)
+        inside, outside = sums_of(problem, aim.pairs, [others & masks[at], others & ~masks[at]])
+        if not outside[1]:
+            continue
+        halfway = (inside[0] / inside[1] + outside[0] / outside[1]) / 2
+        step = Lens(LINEAR, -1, halfway, aim.least)
+        moved = polished(problem, aim.pairs, condition, others, step)
+        if moved is not condition:
+            mask = passing(problem, moved)
+            after = sums_of(problem, aim.pairs, [others & mask])[0]
+            if abs(after[1] - inside[1]) <= _CLOSE_BY * (inside[1] + outside[1]):
+                conditions[at], masks[at] = moved, mask
+    return conditions
 
 
 def _near_misses_last(
@@ -95,9 +122,15 @@ def _near_misses_last(
 def _lenses(aim: GoalAim, total: float) -> list[Lens]:
     best, mean = aim.rows.least_distance(), aim.overall.distance
     return [
-        Lens(LOWEST_MEAN, least_b=aim.least),
+        Lens(LOWEST_MEAN, least_b=aim.least, is_strict=True),
         *(
-            Lens(LINEAR, -1 / total, (best + share * (mean - best)) / total, aim.least)
+            Lens(
+                LINEAR,
+                -1 / total,
+                (best + share * (mean - best)) / total,
+                aim.least,
+                is_strict=True,
+            )
             for share in _PATIENCE
         ),
     ]

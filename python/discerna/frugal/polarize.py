@@ -7,7 +7,7 @@ import numpy as np
 
 from discerna._kernels.merge import merge_ranges
 from discerna._kernels.polar import node_bins
-from discerna.frugal.aims import Aim, ClassAim, Stem
+from discerna.frugal.aims import Aim, ClassAim, GoalAim, Stem
 from discerna.frugal.halving import Halver
 from discerna.models.frugal_tree import FrugalTree
 from discerna.rules.ranges import Tiling, best_ranges, tile_line, tile_values
@@ -28,6 +28,7 @@ def polarize(
     problem: Problem,
     aim: Aim,
     max_depth: int | None,
+    least: float,
     cohen: float,
     support: float,
     seed: int,
@@ -48,8 +49,10 @@ def polarize(
             halves[rows] = rest
             tilings, orders, totals = tiler.tile(halves, orders)
             for exit_, score in ((0, "monitor"), (1, "plan")):
-                for best in best_ranges(tilings, score_lens(score, support, *totals), 1, workers):
-                    if best.score > 0:
+                lens = score_lens(score, support, *totals)
+                lens = lens._replace(least_rows=max(lens.least_rows, least))
+                for best in best_ranges(tilings, lens, 1, workers):
+                    if best.score > 0 and size - sum(best.counts) >= least:
                         branches.append((stem.grown(problem, aim, best.condition, exit_), orders))
         if not branches:
             trees.append(stem.finished(aim))
@@ -67,6 +70,7 @@ def _splitter(
     if isinstance(aim, ClassAim):
         others = problem.target.states.codes != aim.goal.index
         return lambda rows: others[rows]
+    assert isinstance(aim, GoalAim)
     return Halver(problem, aim.rows, np.random.default_rng(seed), workers).rest
 
 
@@ -76,7 +80,7 @@ class _Tiler:
     def __init__(self, problem: Problem, cohen: float, workers: Workers) -> None:
         self._problem, self._cohen, self._workers = problem, cohen, workers
         # Fractional weights have no unit, so square roots are taken of them at a mean of 1.
-        self.scale = problem.table.size / problem.table.total
+        self.scale = problem.table.rows_a_weight
         self._seconds = 5e-9 * problem.rows * len(problem.columns)
 
         def read(_: int, column: OrderedColumn) -> tuple[Floats, Array]:

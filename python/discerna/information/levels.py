@@ -10,7 +10,7 @@ import numpy as np
 from discerna._kernels.tuples import Shortlists
 from discerna.table.blocks import AnyBlocks
 from discerna.table.options import whole
-from discerna.table.tuple_counts import TupleCounts
+from discerna.table.tuple_counts import Handicap, TupleCounts
 from discerna.table.workers import Workers
 
 AUTO_SECONDS = 4.0
@@ -60,17 +60,22 @@ def _refuse_endless(counts: TupleCounts, sizes: range) -> None:
 
 
 def search_levels(
-    counts: TupleCounts, leaves: AnyBlocks, plan: Plan, varying_only: bool, workers: Workers
+    counts: TupleCounts,
+    leaves: AnyBlocks,
+    plan: Plan,
+    varying_only: bool,
+    handicap: Handicap | None,
+    workers: Workers,
 ) -> Iterator[Shortlists]:
     """What each leaf keeps of each size, from one column up."""
     for size in range(1, plan.max_size + 1):
         feeds_beam = plan.full_size <= size < plan.max_size
         places = min(plan.width if feeds_beam else plan.top, math.comb(len(counts.names), size))
         if size <= plan.full_size:
-            kept = counts.score_all(leaves, size, places, varying_only, workers)
+            kept = counts.score_all(leaves, size, places, varying_only, handicap, workers)
         else:
             parents = np.where(kept.entropies[..., None] > 0, kept.tuples, -1)
             if (parents < 0).all():
                 return
-            kept = counts.extend(leaves, parents, places, varying_only, workers)
+            kept = counts.extend(leaves, parents, places, varying_only, handicap, workers)
         yield kept

@@ -1,16 +1,19 @@
 """Choosing columns one at a time by their information, after Brown and others (2012)."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from discerna._kernels.impurity import block_impurities
+from discerna.cuts.measurements import by_quantiles
 from discerna.information.measures import entropy_of_last, target_entropy
+from discerna.information.significance import Members, Significance
 from discerna.models.selection import Selection
 from discerna.table.arrays import TIE, Floats
+from discerna.table.chance import Chance
 from discerna.table.counts import counts_against
 from discerna.table.discerning import state_count
 from discerna.table.options import flag, nats_per_unit, one_of, whole
@@ -20,6 +23,8 @@ from discerna.table.tuple_counts import TupleCounts
 from discerna.table.workers import Workers
 
 _MOST_DENSE_CELLS = 1 << 22
+_MOST_OFFERS = 8
+"""When so many of the best columns fail, the selection ends."""
 
 
 def select_columns(
@@ -29,6 +34,7 @@ def select_columns(
     k: int = 10,
     method: str = "jmi",
     correct: bool = True,
+    alpha: float | None = 0.05,
     columns: Any = None,
     exclude: Any = None,
     n_jobs: int | None = None,
@@ -37,30 +43,46 @@ def select_columns(
     """Up to `k` columns in order of choice, by "jmi", "cmim", "mrmr" or "joint".
 
     With `correct`, what a column of that many values would tell by chance is taken off every
-    mutual information, so that many values are no advantage.
+    mutual information, so that many values are no advantage; and a column must tell more than
+    chance at the risk `alpha`, alone or with one chosen before. Measurements are counted in bins,
+    which are the result's `cuts`.
 
     >>> data = {"a": [0, 0, 1, 1], "copy": [0, 0, 1, 1], "b": [0, 1, 0, 1], "y": [0, 0, 1, 2]}
     >>> select_columns(data, "y", k=2).columns
     ('a', 'b')
     """
     method, k = one_of("method", method, ["jmi", "cmim", "mrmr", "joint"]), whole("k", k)
-    problem = pose(data, target, columns, exclude, states="all", on_dask=True, n_jobs=n_jobs)
+    problem = pose(data, target, columns, exclude, states="binned", on_dask=True, n_jobs=n_jobs)
+    chance = Chance.of(problem.table, alpha)
+    is_tested = flag("correct", correct) and chance.is_tested
     with Workers(n_jobs, progress, "columns") as workers:
-        information = _Information(problem, flag("correct", correct), workers)
-        steps = list(islice(_choices(information, method), k))
+        wholes = "amounts" if is_tested or columns is None else "none"
+        problem, cuts = by_quantiles(problem, wholes, workers)
+        information = _Information(problem, bool(correct), workers)
+        admits = _Admission(problem, chance, information, method).admits if is_tested else None
+        steps = list(islice(_choices(information, method, admits), k))
     names = tuple(problem.names[j] for j, _ in steps)
-    return Selection(names, tuple(score for _, score in steps), method, problem.target.name)
+    scores, is_exhausted = (
+        tuple(score for _, score in steps),
+        len(steps) < min(k, len(problem.names)),
+    )
+    return Selection(
+        names, scores, method, problem.target.name, cuts, problem.left_out, is_exhausted
+    )
 
 
-def _choices(information: "_Information", method: str) -> Iterator[tuple[int, float]]:
+def _choices(
+    information: "_Information", method: str, admits: Callable[[int, list[int]], bool] | None
+) -> Iterator[tuple[int, float]]:
     """Each column in turn, with its score. The first is the most informative by every method."""
     scores = alone = information.alone
     chosen: list[int] = []
     total = np.full(len(alone), np.inf if method == "cmim" else 0.0)
     while len(chosen) < len(alone):
-        scores = scores.copy()
-        scores[chosen] = -np.inf
-        last = int(np.argmax(scores >= scores.max() - TIE))
+        offers = islice(_best_first(scores, chosen), _MOST_OFFERS)
+        last = next((j for j in offers if admits is None or admits(j, chosen)), None)
+        if last is None:
+            return
         yield last, float(scores[last])
         chosen.append(last)
         if method == "jmi":
@@ -74,6 +96,40 @@ def _choices(information: "_Information", method: str) -> Iterator[tuple[int, fl
             scores = information.together_with(chosen)
 
 
+def _best_first(scores: Floats, chosen: list[int]) -> Iterator[int]:
+    scores = scores.copy()
+    scores[chosen] = -np.inf
+    for _ in range(len(scores) - len(chosen)):
+        best = int(np.argmax(scores >= scores.max() - TIE))
+        yield best
+        scores[best] = -np.inf
+
+
+class _Admission:
+    """A column must beat chance alone, or with the chosen ones that the method pairs it with."""
+
+    def __init__(
+        self, problem: Problem, chance: Chance, information: "_Information", method: str
+    ) -> None:
+        self._tests, self._told = Significance(problem, chance), information.told
+        self._is_joint = method == "joint"
+        # Half of the risk goes to columns alone.
+        self._cost = math.log(2 * len(problem.columns))
+        self._failed: set[tuple[int, Members]] = set()
+
+    def admits(self, column: int, chosen: list[int]) -> bool:
+        givens = [tuple(chosen)] if self._is_joint else list(self._told)
+        return any(self._pays(column, given, len(givens) - 1) for given in givens)
+
+    def _pays(self, column: int, given: Members, others: int) -> bool:
+        if (column, given) in self._failed:
+            return False
+        self._failed.add((column, given))
+        before = self._told[given[:-1]][given[-1]] if given else 0.0
+        cost = self._cost + (math.log(max(others, 1)) if given else 0.0)
+        return self._tests.pays((*given, column), given, self._told[given][column] - before, cost)
+
+
 class _Information:
     """Mutual informations of every candidate column at once."""
 
@@ -82,11 +138,14 @@ class _Information:
         self._counts, self._entropy = TupleCounts.of(problem), target_entropy(problem.target)
         self._codings = [column.coding for column in problem.columns]
         self._cardinalities = np.array([states.cardinality for states in self._codings], np.float64)
+        self.told: dict[Members, Floats] = {}
+        """The plain informations so far, by the chosen columns that they were together with."""
         self.alone = self.together_with([])
 
     def together_with(self, chosen: list[int]) -> Floats:
         """I(each column and the chosen ones; target)"""
         found: Floats = self._entropy - self._counts.entropies_with(chosen, self._workers)
+        self.told[tuple(chosen)] = found.copy()
         codings = [self._codings[j] for j in chosen]
         given = math.prod(coding.cardinality for coding in codings)
         if len(chosen) > 1:

@@ -1,19 +1,26 @@
 """The tuples of columns that leave a target least uncertain."""
 
+import math
 from itertools import combinations
 from typing import Any, Literal
 
 import numpy as np
 
-from discerna.information.levels import plan, search_levels
+from discerna.cuts.measurements import by_quantiles
+from discerna.information.levels import Plan, plan, search_levels
 from discerna.information.measures import target_entropy
+from discerna.information.significance import Members, Significance
 from discerna.models.ranking import ScoredTuple, TupleRanking
 from discerna.table.arrays import tie_ranks
-from discerna.table.problem import pose
-from discerna.table.tuple_counts import TupleCounts
+from discerna.table.chance import Chance, choice_cost, p_value
+from discerna.table.options import one_of, whole
+from discerna.table.problem import Problem, pose
+from discerna.table.tuple_counts import Handicap, TupleCounts
 from discerna.table.workers import Workers
 
-Entropies = dict[tuple[int, ...], float]
+_LEAST_TESTED = 10
+_MOST_FAILURES = 2
+"""Counting takes a pass over the rows, so of each size it stops when so many have failed."""
 
 
 def search_tuples(
@@ -23,12 +30,18 @@ def search_tuples(
     max_size: int = 3,
     beam: int | Literal["auto"] | None = "auto",
     top: int = 10,
+    rank: str = "reliable",
+    alpha: float | None = 0.05,
     columns: Any = None,
     exclude: Any = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> TupleRanking:
-    """The `top` tuples of up to `max_size` columns, by the target's entropy given each.
+    """The `top` tuples of up to `max_size` columns, by what they tell about the target.
+
+    By `rank="reliable"`, every column of a tuple must tell more than chance at the risk `alpha`, so
+    there may be none. `rank="entropy"` ranks all by the target's entropy given each, as published.
+    Measurements are counted in bins, which are the result's `cuts`.
 
     With a width as `beam`, each size extends only that many tuples of the size before. None scores
     every tuple. "auto" scores every tuple of each size that takes a few seconds at most, and goes
@@ -39,40 +52,126 @@ def search_tuples(
     >>> best.columns, best.entropy
     (('a', 'b'), 0.0)
     """
-    problem = pose(data, target, columns, exclude, states="all", on_dask=True, n_jobs=n_jobs)
-    counts = TupleCounts.of(problem)
-    steps = plan(counts, max_size, beam, top)
-    known: Entropies = {(): target_entropy(problem.target)}
-    by_size = {}
+    top, by_entropy = whole("top", top), one_of("rank", rank, ["reliable", "entropy"]) == "entropy"
+    problem = pose(data, target, columns, exclude, states="binned", on_dask=True, n_jobs=n_jobs)
+    chance = Chance.of(problem.table, alpha)
+    is_tested = chance.is_tested and not by_entropy
     with Workers(n_jobs, progress, "tuples") as workers:
-        for size, kept in enumerate(search_levels(counts, counts.root, steps, False, workers), 1):
+        wholes = "amounts" if is_tested or columns is None else "none"
+        problem, cuts = by_quantiles(problem, wholes, workers)
+        counts = TupleCounts.of(problem)
+        steps = plan(counts, max_size, beam, max(top, _LEAST_TESTED * is_tested))
+        scorer = _Scorer(problem, counts, chance, steps)
+        handicap = scorer.handicap() if is_tested else None
+        by_size = {}
+        levels = search_levels(counts, counts.root, steps, False, handicap, workers)
+        for size, kept in enumerate(levels, 1):
             found = zip(kept.tuples[0].tolist(), kept.entropies[0].tolist(), strict=True)
             level = {tuple(members): entropy for members, entropy in found if members[0] >= 0}
-            best = list(level)[:top]
-            known |= level | _unknown_subsets(counts, best, known)
-            by_size[size] = tuple(_scored(counts.names, members, known) for members in best)
+            best = list(level)[: steps.top]
+            scorer.learn(best, {} if handicap else level)
+            scored = scorer.reliable(best) if is_tested else list(map(scorer.plain, best))
+            by_size[size] = _ranked(scored)[:top]
 
-    # Sizes and names are in order already, so a stable sort settles ties.
-    everything = [scored for level in by_size.values() for scored in level]
-    ranks = tie_ranks(np.array([scored.entropy for scored in everything]))
-    ranked = tuple(everything[at] for at in np.argsort(ranks, kind="stable")[:top])
+    ranked = _ranked([scored for level in by_size.values() for scored in level])[:top]
     full_sizes = tuple(range(1, steps.full_size + 1))
-    return TupleRanking(ranked, by_size, full_sizes, problem.target.name, known[()])
+    return TupleRanking(
+        ranked, by_size, full_sizes, problem.target.name, scorer.entropies[()], is_tested, cuts,
+        problem.left_out,
+    )  # fmt: skip
 
 
-def _subsets(members: tuple[int, ...]) -> list[tuple[int, ...]]:
+def _ranked(tuples: list[ScoredTuple]) -> tuple[ScoredTuple, ...]:
+    """Sizes and names are in order already, so a stable sort settles ties."""
+    if len(tuples) < 2:
+        return tuple(tuples)
+    ranks = tie_ranks(np.array([-scored.score for scored in tuples]))
+    return tuple(tuples[at] for at in ranks.argsort(kind="stable").tolist())
+
+
+def _subsets(members: Members) -> list[Members]:
     return list(combinations(members, len(members) - 1))
 
 
-def _unknown_subsets(
-    counts: TupleCounts, tuples: list[tuple[int, ...]], known: Entropies
-) -> Entropies:
-    wanted = sorted({subset for members in tuples for subset in _subsets(members)} - known.keys())
-    if not wanted:
-        return {}
-    return dict(zip(wanted, counts.entropies(np.array(wanted)).tolist(), strict=True))
+class _Scorer:
+    def __init__(self, problem: Problem, counts: TupleCounts, chance: Chance, steps: Plan) -> None:
+        self._problem, self._counts, self._chance = problem, counts, chance
+        self._tests, self._size_cost = Significance(problem, chance), math.log(steps.max_size)
+        self.entropies: dict[Members, float] = {(): target_entropy(problem.target)}
+        self._found: set[Members] = {()}
 
+    def handicap(self) -> Handicap | None:
+        """None where all columns have as many values, since it would then change no order."""
+        if len({column.states.cardinality for column in self._problem.columns}) == 1:
+            return None
+        classes, rows = len(self._problem.target.classes), self._tests.rows
+        return Handicap.of(*(np.array([own], float) for own in (self.entropies[()], classes, rows)))
 
-def _scored(names: list[str], members: tuple[int, ...], known: Entropies) -> ScoredTuple:
-    gain = min(known[subset] for subset in _subsets(members)) - known[members]
-    return ScoredTuple(tuple(names[j] for j in members), known[members], max(gain, 0.0))
+    def learn(self, tuples: list[Members], known: dict[Members, float]) -> None:
+        """The entropies of these tuples, which are of one size, and of their subsets."""
+        self.entropies |= known
+        for wanted in (set(tuples), {subset for own in tuples for subset in _subsets(own)}):
+            if unknown := sorted(wanted - self.entropies.keys()):
+                found = self._counts.entropies(np.array(unknown)).tolist()
+                self.entropies.update(zip(unknown, found, strict=True))
+
+    def plain(self, members: Members) -> ScoredTuple:
+        told = self._gain(members, ())
+        return self._scored(members, told, self._tests.at_least(members, (), told))
+
+    def reliable(self, tuples: list[Members]) -> list[ScoredTuple]:
+        """Those in which every column pays, in the order given."""
+        tests, bar, failures = self._tests, self._chance.bar, 0
+        claims = {members: self._claims(members) for members in tuples}
+        hopeful = {
+            members: min(tests.at_least(members, *claim[:2]) - claim[2] for claim in own)
+            for members, own in claims.items()
+            if all(tests.at_most(gain) > bar + cost for _, gain, cost in own)
+        }
+        found = {}
+        for members in sorted(hopeful, key=hopeful.__getitem__, reverse=True):
+            is_sure = hopeful[members] > bar
+            if is_sure or all(tests.pays(members, *claim) for claim in claims[members]):
+                found[members] = self._less_chance(members, is_sure)
+            elif (failures := failures + 1) == _MOST_FAILURES:
+                break
+        self._found.update(found)
+        return [found[members] for members in tuples if members in found]
+
+    def _claims(self, members: Members) -> list[tuple[Members, float, float]]:
+        """(some of the columns, what the rest add, the cost of choosing the rest)
+
+        Each column must add to the others, and all must add to any finding among them.
+        """
+        within = [own for own in self._found if set(own) < set(members)]
+        largest = max(within, key=lambda own: (len(own), -self.entropies[own], own))
+        givens = dict.fromkeys([*_subsets(members), largest, ()])
+        return [(given, self._gain(members, given), self._cost(members, given)) for given in givens]
+
+    def _less_chance(self, members: Members, is_sure: bool) -> ScoredTuple:
+        tests, told = self._tests, self._gain(members, ())
+        if not is_sure:
+            evidence, by_chance = tests.counted(members, ())
+            return self._scored(members, told - by_chance, evidence)
+        # Miller and Madow's bias, which is a share of the entropy that there is left to lower.
+        bias = (
+            (tests.states(members) - 1) * (len(self._problem.target.classes) - 1) / 2 / tests.rows
+        )
+        by_chance = bias * (self.entropies[members] + bias) / self.entropies[()]
+        return self._scored(members, told - by_chance, tests.at_least(members, (), told))
+
+    def _gain(self, members: Members, given: Members) -> float:
+        return max(self.entropies[given] - self.entropies[members], 0.0)
+
+    def _cost(self, members: Members, given: Members) -> float:
+        columns = len(self._problem.columns)
+        return self._size_cost + choice_cost(columns - len(given), len(members) - len(given))
+
+    def _scored(self, members: Members, score: float, evidence: float) -> ScoredTuple:
+        return ScoredTuple(
+            tuple(self._problem.names[j] for j in members),
+            self.entropies[members],
+            min(self._gain(members, subset) for subset in _subsets(members)),
+            score,
+            p_value(evidence, [self._cost(members, ())]),
+        )

@@ -1,21 +1,22 @@
 """Splits with two branches: by a cut, a set of values, a gap, or a form of several columns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from discerna._kernels.routing import route_by_test
 from discerna._kernels.strided import NumberColumns
 from discerna.models.binning import Binning
-from discerna.models.condition import Condition, any_of
+from discerna.models.condition import Condition
+from discerna.models.domain import Domain
 from discerna.models.nodes import Nodes
-from discerna.models.state_branches import Domain
+from discerna.models.source import Source
 from discerna.models.tree_checks import Sealed, divides, require, within
-from discerna.table.arrays import Array
+from discerna.table.arrays import Array, Mask, sorted_distinct
 from discerna.table.columns import OrderedColumn
 from discerna.table.lazy import lazy
-from discerna.table.matching import comparable, locate
+from discerna.table.matching import comparable
 from discerna.table.states import exact_as_floats
 from discerna.table.table import Table
 
@@ -50,10 +51,31 @@ class BinaryBranches(Sealed):
     missing_sides: Array
     children: Array
     obliques: Mapping[int, Condition]
+    cut_sources: Mapping[str, Source] = field(default_factory=dict)
+    """Those of the columns that are cut. A `Domain` has its own."""
 
     is_exhaustive = True
     """Every row takes some branch."""
-    note = 'A missing value takes the branch that says "missing".'
+
+    @lazy
+    def sources(self) -> dict[str, Source]:
+        return {
+            name: scale.source
+            if isinstance(scale, Domain)
+            else self.cut_sources.get(name, Source())
+            for name, scale in self.scales.items()
+        }
+
+    @property
+    def note(self) -> str:
+        """What happens to missing and unseen values."""
+        sources = [*self.sources.values(), *(test.source for test in self.obliques.values())]
+        says = any(source is None or source.has_missing for source in sources)
+        return (
+            f"A missing {'or new ' * self._has_codes}value takes the larger side"
+            + ', unless a branch says "missing"' * says
+            + "."
+        )
 
     @lazy
     def _names(self) -> list[str]:
@@ -73,20 +95,39 @@ class BinaryBranches(Sealed):
         test = replace(self._test(parent), missing=bool(self.missing_sides[parent] == 0))
         return (test if child == self.children[parent] else ~test,)
 
+    def shown(self, parent: int, child: int) -> tuple[Condition, ...]:
+        """The same, less what the `note` says."""
+        return (self.conditions(parent, child)[0].shortest(),)
+
     def _test(self, node: int) -> Condition:
         if node in self.obliques:
             return self.obliques[node]
         name = self._names[self.tested[node]]
-        scale = self.scales[name]
+        scale, source, cut = self.scales[name], self.sources[name], int(self.cuts[node])
         codes = self.values[self.value_starts[node] : self.value_starts[node + 1]].tolist()
-        if isinstance(scale, Domain) and codes:
-            return any_of([replace(scale.condition(code), gloss="") for code in codes])
-        if isinstance(scale, Binning) and self.cuts[node] >= 0:
-            return scale.span(name, 0, int(self.cuts[node]))
-        return (
-            ~scale.condition(name, -1)
-            if isinstance(scale, Binning)
-            else ~scale.condition(len(scale.levels))
+        if isinstance(scale, Domain):
+            return scale.among(codes) if codes else ~scale.condition(len(scale.levels))
+        if cut < 0:
+            return ~Condition.of_bins(name, scale, -1, -1, source=source)
+        return Condition.of_bins(name, scale, 0, cut, source=source)
+
+    def pruned(self, kept: Array, splitting: Mask, nodes: Nodes) -> "BinaryBranches":
+        """Those of the `kept` nodes, of which only some still split, on only their columns."""
+        tested = np.where(splitting, self.tested[kept], -1)
+        used = sorted_distinct(tested[tested >= 0])
+        names = [self._names[j] for j in used.tolist()]
+        lengths, still = np.diff(self.value_starts), np.zeros(len(self.tested), bool)
+        still[kept[splitting]] = True
+        return BinaryBranches(
+            {name: self.scales[name] for name in names},
+            np.where(tested < 0, -1, used.searchsorted(tested)).astype(np.int32),
+            np.where(splitting, self.cuts[kept], -1),
+            np.append([0], np.cumsum(lengths[kept] * splitting)).astype(np.int32),
+            self.values[still.repeat(lengths)],
+            self.missing_sides[kept],
+            nodes.first_children,
+            {int(kept.searchsorted(n)): test for n, test in self.obliques.items() if still[n]},
+            {name: self.cut_sources[name] for name in names if name in self.cut_sources},
         )
 
     def check(self, nodes: Nodes) -> None:
@@ -150,10 +191,11 @@ class BinaryBranches(Sealed):
         """A column as numbers that compare exactly, and whether they are ranks among the cuts."""
         scale, column = self.scales[name], table.column(name)
         if isinstance(scale, Domain):
-            codes = locate(column, scale.levels)
+            codes = scale.codes(column)
             if len(scale.levels) > _MOST_MASKED_LEVELS:
                 codes = OrderedColumn(name, codes, column.missing).floats()
             return codes, False
+        column = self.sources[name].raw(column)
         if not len(scale.cuts):
             return OrderedColumn(name, np.zeros(len(table)), column.missing).floats(), False
         column = comparable(column, scale.cuts, scale.categories)

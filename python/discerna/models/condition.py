@@ -1,7 +1,7 @@
 """The one kind of test that every model is made of."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 
 from discerna._kernels.routing import first_in_range
+from discerna.models.binning import Binning
 from discerna.models.form import Form, numbers_in
 from discerna.models.intervals import Interval, gaps_between, joined
 from discerna.models.model import row_by_row
 from discerna.models.soundness import are_values
+from discerna.models.source import Source
 from discerna.models.wording import name_text, value_text
 from discerna.table.arrays import Array, Mask
 from discerna.table.columns import Column, OrderedColumn, ShortTexts
@@ -20,7 +22,7 @@ from discerna.table.lazy import lazy
 from discerna.table.matching import comparable, locate
 from discerna.table.options import flag
 from discerna.table.table import Table, as_table
-from discerna.table.values import exact, families, family, floor_in
+from discerna.table.values import exact, exact_list, families, family, floor_in, plain_list
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,12 +46,34 @@ class Condition:
     """Whether a missing value matches."""
     categories: tuple[Any, ...] | None = None
     """An ordered category's labels; the intervals' ends are then positions among them."""
-    gloss: str = ""
-    """What a bin number stands for."""
     form: Form | None = None
     """What the intervals hold in an oblique test; `column` is then its text."""
     of_numbers: bool = field(default=False, compare=False)
     """Whether the column is known to hold numbers, which a test that names no value cannot show."""
+    source: Source | None = field(default=None, compare=False)
+    """What training knew of the column; None in a condition written by hand."""
+
+    @staticmethod
+    def of_bins(
+        name: str,
+        binning: Binning,
+        first: int,
+        last: int,
+        missing: bool = False,
+        source: Source | None = None,
+    ) -> "Condition":
+        """The test for a run of bins, or for the bin -1 of missing values."""
+        of_numbers = binning.cuts.dtype.kind == "f"
+        if first < 0:
+            return Condition(name, missing=True, of_numbers=of_numbers, source=source)
+        return Condition(
+            name,
+            (binning.interval(first, last),),
+            missing=missing,
+            categories=None if binning.categories is None else tuple(binning.categories),
+            of_numbers=of_numbers,
+            source=source,
+        )
 
     def __post_init__(self) -> None:
         if not isinstance(self.values, tuple | list) or not all(
@@ -90,20 +114,22 @@ class Condition:
         """(numbers, lowest, highest, whether NaN passes): the column itself, where that serves."""
         if self._doubles is not None:
             column = table.column(self.column)
-            if type(column) is OrderedColumn and column.is_plain:
+            if type(column) is OrderedColumn and column.is_plain and self._is_raw(column):
                 low, high = self._singles if column.values.dtype.char == "f" else self._doubles
                 return column.values, low, high, self.missing
         elif self._texts and type(column := table.column(self.column)) is ShortTexts:
-            return (
-                np.array([(t in self._texts) != self.excluded for t in column.texts]),
-                1,
-                1,
-                False,
-            )
+            spelling = self.source and self.source.spelling
+            if spelling is None or spelling.known.issuperset(column.texts):
+                passes = [(text in self._texts) != self.excluded for text in column.texts]
+                return np.array(passes), 1, 1, False
         if self.form is None:
             return self.holds(table.column(self.column)), 1, 1, False
         formed = OrderedColumn(self.column, self.form.evaluate(partial(numbers_in, table)))
         return self.holds(formed), 1, 1, False
+
+    def _is_raw(self, column: OrderedColumn) -> bool:
+        binning = self.source and self.source.binning
+        return binning is None or not binning.has_binned(column)
 
     @lazy
     def _texts(self) -> frozenset[str]:
@@ -134,6 +160,8 @@ class Condition:
         return (below if low is None else math.nextafter(below, np.inf)), top
 
     def holds(self, column: Column) -> Mask:
+        if self.source is not None:
+            column = self.source.raw(column)
         if self.intervals is None:
             verdicts = [not self.excluded] * len(self.values) + [self.missing, self.excluded]
             return np.array(verdicts).take(locate(column, self.values))
@@ -170,15 +198,30 @@ class Condition:
             return replace(self, excluded=not self.excluded, missing=not self.missing)
         return replace(self, intervals=gaps_between(self.intervals), missing=not self.missing)
 
+    def shortest(self) -> "Condition":
+        """The shortest condition that treats every value of training, and missing, as this does."""
+        source, short = self.source, self
+        if source is None:
+            return self
+        if self.missing and not source.has_missing and (self.intervals or self.values):
+            short = replace(self, missing=False)
+        if self.intervals is not None or source.labels is None:
+            return short
+        others = len(source.labels) - len(self.values)
+        if others < 1 or (others, not self.excluded) >= (len(self.values), self.excluded):
+            return short
+        named = set(exact_list(self.values))
+        labels = source.labels if source.labels.dtype == np.float32 else plain_list(source.labels)
+        values = tuple(label for label in labels if exact(label) not in named)
+        return replace(short, values=values, excluded=not self.excluded)
+
     def alternatives(self) -> list[str]:
         """The ways in which a known value can pass."""
         subject = name_text(self.column) if self.form is None else self.column
         if self.intervals is not None:
             return [interval.text(subject, self.categories) for interval in self.intervals]
         if len(self.values) == 1:
-            value = value_text(self.values[0])
-            value = f"bin {value} ({self.gloss})" if self.gloss else value
-            return [f"{subject} {'!=' if self.excluded else '='} {value}"]
+            return [f"{subject} {'!=' if self.excluded else '='} {value_text(self.values[0])}"]
         if self.values:
             listed = ", ".join(map(value_text, self.values))
             return [f"{subject} {'not in' if self.excluded else 'in'} {{{listed}}}"]
@@ -212,6 +255,12 @@ def all_of(conditions: Sequence[Condition], say_missing: bool = True) -> str:
     """The conjunction as text."""
     bracket = len(conditions) > 1
     return " and ".join(c.text(bracket, say_missing) for c in conditions) or "always"
+
+
+def missing_note(conditions: Iterable[Condition]) -> str:
+    if any(condition.missing for condition in conditions):
+        return 'A missing value passes only where it says "missing".'
+    return "A missing value passes no condition."
 
 
 def any_of(conditions: Sequence[Condition]) -> Condition:

@@ -1,6 +1,6 @@
 """A set of cuts over several columns."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,10 +9,12 @@ import numpy as np
 from discerna.models import sql
 from discerna.models.bin_table import BinCounts, BinTable
 from discerna.models.binning import Binning
+from discerna.models.condition import Condition
 from discerna.models.model import Model, row_by_row
 from discerna.models.separation import Separation, optimality_text
+from discerna.models.source import Source
 from discerna.models.tree_checks import within
-from discerna.models.wording import name_text, value_text
+from discerna.models.wording import left_out_note, name_text, value_text
 from discerna.table.arrays import Array, frozen
 from discerna.table.batches import each_column
 from discerna.table.columns import OrderedColumn
@@ -50,6 +52,8 @@ class Cuts(Model, Mapping[str, Array]):
     counts: Mapping[str, BinCounts] = field(default_factory=dict)
     lower_bound: int | None = None
     """No consistent set has fewer cuts; given by `method="minimum"`."""
+    left_out: tuple[str, ...] = ()
+    """The columns that only name rows. They pass through unchanged."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.binnings, Mapping) or not all(
@@ -122,16 +126,19 @@ class Cuts(Model, Mapping[str, Array]):
         """For each ordered column, an expression for its bin number."""
 
         def bins(name: str, binning: Binning) -> str:
-            tests = (binning.span(name, 0, number) for number in range(len(binning.cuts) + 1))
+            source, lasts = Source(labels=binning.categories), range(len(binning.cuts) + 1)
+            tests = (Condition.of_bins(name, binning, 0, last, source=source) for last in lasts)
             return sql.case(((sql.predicate(test), at) for at, test in enumerate(tests)), -1)
 
         return {name: bins(name, binning) for name, binning in self.binnings.items()}
 
     def _labelled(self, bins: OrderedColumn) -> OrderedColumn:
         categories = np.array(self.labels(bins.name), object)
-        return OrderedColumn(bins.name, bins.values, bins.values < 0, categories)
+        return OrderedColumn(bins.name, bins.values, bins.values < 0, categories, bins.binning)
 
     def _binning(self, name: str) -> Binning:
+        if str(name) in self.left_out:
+            raise KeyError(f"{name!r} was left out, as it only names rows; list it in columns=")
         if str(name) not in self.binnings:
             raise UnknownColumnError(str(name), self.columns)
         return self.binnings[str(name)]
@@ -151,9 +158,23 @@ class Cuts(Model, Mapping[str, Array]):
                 shown.append(f"... {len(self[name]) - len(shown):,} more")
             rows.append([name_text(name), ", ".join(shown)])
         lines += grid([], rows, "<<")
-        if self.separation is not None:
-            lines.append(self.separation.text())
-        return "\n".join(lines + optimality_text(self.count, self.lower_bound))
+        return "\n".join(lines + self._notes())
+
+    def _notes(self) -> list[str]:
+        outcome = [] if self.separation is None else self.separation.lines()
+        return (
+            outcome + optimality_text(self.count, self.lower_bound) + left_out_note(self.left_out)
+        )
 
     def __repr__(self) -> str:
         return self.to_text(_PRINTED_CUTS)
+
+
+def binned_note(cuts: Cuts | None, used: Iterable[str]) -> list[str]:
+    """A line on the measurements that a search binned itself, or none."""
+    if not cuts:
+        return []
+    names = sorted({name for name in used if name in cuts})
+    sizes = ", ".join(f"{name_text(n)} {len(cuts[n]) + 1}" for n in names[:_PRINTED_CUTS])
+    line = f"{counted(len(cuts), 'column')} of measurements counted in bins, by {cuts.method}"
+    return [f"{line} ({sizes}{', ...' * (len(names) > _PRINTED_CUTS)})." if names else f"{line}."]

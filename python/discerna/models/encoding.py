@@ -13,11 +13,12 @@ from discerna.models.binning import Binning
 from discerna.models.condition import Condition
 from discerna.models.costs import Costs
 from discerna.models.cuts import Cuts, Step
+from discerna.models.domain import Domain
 from discerna.models.forest import Forest
 from discerna.models.form import Factor, Form, Term
 from discerna.models.frugal_tree import FrugalTree
 from discerna.models.goal import Goal
-from discerna.models.groups import Groups
+from discerna.models.groups import Groups, Merge
 from discerna.models.heaven import Heaven, Objective
 from discerna.models.intervals import Interval
 from discerna.models.leaves import Leaf
@@ -29,7 +30,8 @@ from discerna.models.scoring import Goals
 from discerna.models.selection import Selection
 from discerna.models.separation import Separation
 from discerna.models.soundness import built, field_types
-from discerna.models.state_branches import Domain, StateBranches
+from discerna.models.source import Source
+from discerna.models.state_branches import StateBranches
 from discerna.models.tree import Tree
 from discerna.table.values import Written, as_numpy_time
 
@@ -53,6 +55,7 @@ KINDS: dict[str, Any] = {
     "Heaven": Heaven,
     "Interval": Interval,
     "Leaf": Leaf,
+    "Merge": Merge,
     "Nodes": Nodes,
     "Objective": Objective,
     "Reduct": Reduct,
@@ -61,6 +64,7 @@ KINDS: dict[str, Any] = {
     "ScoredTuple": ScoredTuple,
     "Selection": Selection,
     "Separation": Separation,
+    "Source": Source,
     "StateBranches": StateBranches,
     "Step": Step,
     "Term": Term,
@@ -68,12 +72,12 @@ KINDS: dict[str, Any] = {
     "TupleRanking": TupleRanking,
 }
 _TAGS = {kind: tag for tag, kind in KINDS.items()}
-_SHARED = (Goal, Heaven)
+_SHARED = (Goal, Heaven, Source)
 _ARRAY_TYPE = re.compile(r"[<>|]([biuf][1248]|O|[mM]8\[([1-9]\d{0,3})?(D|h|m|s|ms|us|ns)\])")
 
 
 def encode(value: Any, shared: list[Any]) -> Any:
-    """`shared` lists the goals written so far, which a forest's trees refer back to."""
+    """`shared` lists the goals and sources written so far, to which later parts refer back."""
     kind = type(value)
     if value is None or kind in (bool, int, str) or (kind is float and math.isfinite(value)):
         return value

@@ -1,4 +1,4 @@
-"""A frugal tree for each exit pattern."""
+"""Frugal trees of different exit patterns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,6 +29,11 @@ class Forest(Model, Sequence[FrugalTree]):
     @property
     def best(self) -> FrugalTree:
         return self.trees[0]
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        """The columns that only name rows."""
+        return self.best.left_out
 
     def __getitem__(self, index: Any) -> Any:
         return self.trees[index]

@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from discerna.models.condition import missing_note
 from discerna.models.heaven import Heaven
 from discerna.models.leaves import Leaf
 from discerna.models.scoring import Goals
-from discerna.models.wording import MISSING_NOTE, figure, name_text, percent
+from discerna.models.wording import figure, left_out_note, name_text, percent
 from discerna.table.layout import counted, grid, number
 
 if TYPE_CHECKING:
@@ -65,8 +66,19 @@ def tree_text(tree: "FrugalTree") -> str:
         cells = [class_cells(leaf) for leaf in tree.leaves]
     rows = [[level, "#", *own] for level, own in zip(levels, cells, strict=True)]
     body = grid(header, rows, "<<" + ">" * (len(header) - 2))
-    note = MISSING_NOTE if tree.conditions else _NO_CONDITION
-    return "\n".join([*head, *body, f"# {note}"])
+    # A name may hold a line break, which would end the comment.
+    comments = (f"# {line}" for note in frugal_notes(tree) for line in note.split("\n"))
+    return "\n".join([*head, *body, *comments])
+
+
+def frugal_notes(tree: "FrugalTree") -> list[str]:
+    if tree.conditions or not tree.aim:
+        return [missing_note(tree.conditions), *left_out_note(tree.left_out)]
+    return [
+        _NO_CONDITION,
+        f"None improves the {tree.aim} beyond chance.",
+        *left_out_note(tree.left_out),
+    ]
 
 
 def tree_in_words(tree: "FrugalTree") -> str:

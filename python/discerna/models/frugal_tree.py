@@ -43,6 +43,8 @@ class FrugalTree(Model):
     aim: str = ""
     best_leaf: int | None = None
     costs: Costs = field(default_factory=Costs)
+    left_out: tuple[str, ...] = ()
+    """The columns that only name rows."""
 
     def _is_sound(self) -> Any:
         if len(self.exits) != len(self.conditions) + 1 or not set(self.exits) <= {0, 1}:
@@ -101,7 +103,8 @@ class FrugalTree(Model):
         best = self.best_leaf
         if best is None:
             best = self.exits.index(1) if 1 in self.exits else 0
-        conditions = (*(~c for c in self.conditions[:best]), *self.conditions[best : best + 1])
+        passed_by = ((~condition).shortest() for condition in self.conditions[:best])
+        conditions = (*passed_by, *self.conditions[best : best + 1])
         leaf = self.leaves[best] if self.leaves else Leaf(math.nan)
         return Rule(
             conditions, math.nan, self.goal, leaf.goal_rows, leaf.rows - leaf.goal_rows, self.goals

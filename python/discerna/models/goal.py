@@ -71,6 +71,11 @@ class Goal:
         return self.classes[self.index]
 
     @property
+    def rate(self) -> float:
+        """Its share of the training rows."""
+        return self.goal_rows / (self.goal_rows + self.other_rows)
+
+    @property
     def is_fitted(self) -> bool:
         return not math.isnan(self.goal_rows)
 

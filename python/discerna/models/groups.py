@@ -2,26 +2,37 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from discerna.models import sql
 from discerna.models.condition import Condition
 from discerna.models.model import Model, row_by_row
 from discerna.models.separation import Separation
 from discerna.models.soundness import are_values
-from discerna.models.wording import name_text, value_text
-from discerna.table.columns import Column
-from discerna.table.from_arrays import from_dictionary, from_list
+from discerna.models.source import UNSEEN, Source, group_text
+from discerna.models.wording import left_out_note, name_text, percent, value_text
+from discerna.table.columns import Column, Group
 from discerna.table.layout import counted, grid
-from discerna.table.matching import locate
 from discerna.table.names import UnknownColumnError
 from discerna.table.table import Table, as_table
 from discerna.table.values import families
 
-Group = tuple[Any, ...]
 
-_UNSEEN = "(unseen)"
+class Merge(NamedTuple):
+    """Two values of one group, and their shares of one class."""
+
+    column: str
+    values: tuple[Any, ...]
+    label: Any
+    shares: tuple[float, ...]
+
+    def text(self) -> str:
+        (low, high), (least, most) = map(value_text, self.values), map(percent, self.shares)
+        return (
+            f"The most unlike values in a group are {low} and {high} of {name_text(self.column)}, "
+            f"with {least} and {most} of class {value_text(self.label)}."
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,6 +41,8 @@ class Groups(Model, Mapping[str, tuple[Group, ...]]):
 
     groups: Mapping[str, tuple[Group, ...]]
     separation: Separation
+    widest_merge: Merge | None = field(default=None, compare=False)
+    left_out: tuple[str, ...] = field(default=(), compare=False)
 
     def _is_sound(self) -> Any:
         return all(are_values(group) for own in self.values() for group in own)
@@ -52,24 +65,18 @@ class Groups(Model, Mapping[str, tuple[Group, ...]]):
         return table.replacing(self._grouped(table.column(name)) for name in self)
 
     def _grouped(self, column: Column) -> Column:
-        groups = self.groups[column.name]
-        places = locate(column, [value for group in groups for value in group])
-        labels = [
-            *(text for group in groups for text in [_text(group)] * len(group)),
-            None,
-            _UNSEEN,
-        ]
-        return from_dictionary(column.name, places, from_list(column.name, labels), False)
+        return Source.of_groups(self.groups[column.name]).grouped(column)
 
     def to_sql(self) -> dict[str, str]:
         """For each column, an expression for its group's text."""
 
         def grouped(name: str) -> str:
-            tests = [(Condition(name, values=group), _text(group)) for group in self[name]]
+            source = Source.of_groups(self[name])
+            tests = [(Condition(name, values=g, source=source), group_text(g)) for g in self[name]]
             known = [value for group in self[name] for value in group]
             of_numbers = families(known) == {"numbers"} and not isinstance(known[0], bool)
             branches = [*tests, (Condition(name, missing=True, of_numbers=of_numbers), math.nan)]
-            return sql.case(((sql.predicate(test), text) for test, text in branches), _UNSEEN)
+            return sql.case(((sql.predicate(test), text) for test, text in branches), UNSEEN)
 
         return {name: grouped(name) for name in self}
 
@@ -79,16 +86,16 @@ class Groups(Model, Mapping[str, tuple[Group, ...]]):
         rows = [
             [
                 name_text(name),
-                " ".join(map(_text, self[name])) if len(self[name]) > 1 else "one group",
+                " ".join(map(group_text, self[name])) if len(self[name]) > 1 else "one group",
             ]
             for name in sorted(self)
         ]
         title = f"{counted(values, 'value')} in {counted(count, 'group')} (missing stays missing)"
-        return "\n".join([title, *grid([], rows, "<<"), self.separation.text()])
+        return "\n".join([title, *grid([], rows, "<<"), *self._notes()])
+
+    def _notes(self) -> list[str]:
+        merged = [] if self.widest_merge is None else [self.widest_merge.text()]
+        return self.separation.lines() + merged + left_out_note(self.left_out)
 
     def __repr__(self) -> str:
         return self.to_text()
-
-
-def _text(group: Group) -> str:
-    return "{" + ", ".join(map(value_text, group)) + "}"

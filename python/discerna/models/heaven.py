@@ -6,9 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from discerna.table.arrays import Array, Floats
+from discerna.table.chance import LEAST_ROWS
+from discerna.table.columns import OrderedColumn
 from discerna.table.guards import refuse_missing
 from discerna.table.options import one_of
 from discerna.table.table import Table
+
+_QUANTILES = 32
+_HEAVY_BELOW = 0.3
+"""The share of a goal's range that its middle 80% must span."""
 
 
 class Objective(NamedTuple):
@@ -36,9 +42,12 @@ class Heaven:
     objectives: tuple[Objective, ...]
 
     @staticmethod
-    def of(table: Table, maximize: Any, minimize: Any, scale: str = "range") -> "Heaven":
-        """The goals, scaled by the range or the ranks of their values in this table."""
-        one_of("scale", scale, ["range", "rank"])
+    def of(table: Table, maximize: Any, minimize: Any, scale: str = "auto") -> "Heaven":
+        """The goals, scaled by the range or the ranks of their values in this table.
+
+        "auto" takes the range, unless a goal has a heavy tail.
+        """
+        one_of("scale", scale, ["auto", "range", "rank"])
         raised, lowered = (
             table.names(() if names is None else names) for names in (maximize, minimize)
         )
@@ -48,10 +57,12 @@ class Heaven:
             raise ValueError("maximize= and minimize= name no column")
         if not len(table):
             raise ValueError("the table has no rows, or none with a weight above 0")
-        objectives = []
-        for name in sorted(raised + lowered):
-            values = goal_values(table, name)
+        names, objectives = sorted(raised + lowered), []
+        every_values = [goal_values(table, name) for name in names]
+        by_quantiles = _heavy_tailed(table, names) if scale == "auto" else {}
+        for name, values in zip(names, every_values, strict=True):
             knots, scaled = np.unique([values.min(), values.max()]), np.array([0.0, 1.0])
+            knots, scaled = by_quantiles.get(name, (knots, scaled))
             if scale == "rank" and len(knots) > 1:
                 column = table.column(name)
                 counts = table.parts.add_up(table.parts.dense([column.coding]))
@@ -86,6 +97,28 @@ class Heaven:
 
     def names(self, maximize: bool) -> list[str]:
         return [o.column for o in self.objectives if o.maximize == maximize]
+
+
+def _heavy_tailed(table: Table, names: list[str]) -> dict[str, tuple[Floats, Floats]]:
+    """Some values of each goal and their ranks, if any goal's range squeezes most rows together."""
+    columns = [c for c in map(table.column, names) if isinstance(c, OrderedColumn)]
+    if table.size < LEAST_ROWS:
+        return {}
+    parts, scales, is_heavy = table.parts, {}, False
+    gaps_of = parts.quantiles(columns, _QUANTILES)
+    for column in columns:
+        lows, highs, weights = parts.runs(column, parts.bins(column, gaps_of(column)[0])).filled()
+        after = weights.cumsum() / weights.sum()
+        before, middles = np.append([0.0], after[:-1]), after - weights / weights.sum() / 2
+        ranks = np.column_stack([before, after])
+        ranks[lows == highs] = middles[lows == highs, None]
+        knots, firsts = np.unique(np.column_stack([lows, highs]).astype(float), return_index=True)
+        ranks = ranks.ravel()[firsts]
+        low, high = np.interp([0.1, 0.9], ranks, knots)
+        is_heavy |= high - low < _HEAVY_BELOW * (knots[-1] - knots[0])
+        if len(knots) > 1:
+            scales[column.name] = knots, (ranks - ranks[0]) / (ranks[-1] - ranks[0])
+    return scales if is_heavy else {}
 
 
 def goal_values(table: Table, name: str) -> Floats:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from discerna.models.wording import value_text
-from discerna.table.arrays import Mask
+from discerna.table.arrays import Array, Mask
 from discerna.table.columns import OrderedColumn
 
 
@@ -29,7 +29,7 @@ class Interval(NamedTuple):
             inside &= column.at_most(self.high, strict=not self.high_closed)
         return inside
 
-    def text(self, subject: str, categories: Sequence[Any] | None = None) -> str:
+    def text(self, subject: str, categories: Sequence[Any] | Array | None = None) -> str:
         low, high = (
             "" if end is None else value_text(end if categories is None else categories[end])
             for end in (self.low, self.high)

@@ -76,6 +76,10 @@ class GoalRows:
         medians = dict(zip(self.heaven.columns, found.tolist(), strict=True))
         return Leaf(size, medians=medians, distance=total / size if size else math.nan)
 
+    def square_sum(self) -> float:
+        """Of the rows' distances, weighted."""
+        return self._parts.sum(_square_sum, self.pairs)
+
     def least_distance(self) -> float:
         return self._parts.sum(_Least.distance, self.pairs).value
 
@@ -89,6 +93,10 @@ def _distance_pairs(
     weights = np.ones(len(distances)) if weights is None else weights
     weighed = distances * weights
     return np.column_stack([weighed if whole else on_grid(weighed), weights])
+
+
+def _square_sum(pairs: Floats) -> float:
+    return float((pairs[:, 0] ** 2 / pairs[:, 1]).sum())
 
 
 class _Least(NamedTuple):

@@ -7,8 +7,11 @@ Part = dict[str, Any]
 
 
 def _from_version_1(part: Part) -> Part:
-    """Bins print as intervals, so no condition explains a bin number any more."""
-    return {name: value for name, value in part.items() if name != "gloss"}
+    if part["kind"] == "Condition":
+        part.pop("gloss", None)
+    elif part["kind"] == "Domain" and part.get("binning") is not None:
+        part["prefers_numbers"] = True
+    return part
 
 
 _STEPS: dict[int, Callable[[Part], Part]] = {1: _from_version_1}

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from discerna.models import sql
+from discerna.models.cuts import Cuts, binned_note
 from discerna.models.model import Model, row_by_row
 from discerna.models.separation import Separation, optimality_text
-from discerna.models.wording import name_text
+from discerna.models.wording import left_out_note, name_text
 from discerna.table.arrays import Mask
 from discerna.table.layout import counted
 from discerna.table.table import Table, as_table
@@ -23,6 +24,9 @@ class Reduct(Model):
     separation: Separation | None = field(default=None, compare=False)
     lower_bound: int | None = field(default=None, compare=False)
     """No reduct has fewer columns; given by `exact=True`."""
+    cuts: Cuts | None = field(default=None, compare=False)
+    """The bins in which measurements were counted."""
+    left_out: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def optimal(self) -> bool:
@@ -33,7 +37,7 @@ class Reduct(Model):
     def apply(self, data: Any) -> Table:
         """The table without the candidates that the reduct does not need."""
         table = as_table(data)
-        dropped = set(self.candidates) - set(table.names(self.columns))
+        dropped = {*self.candidates, *self.left_out} - set(table.names(self.columns))
         kept = ((name, table.column(name).owned()) for name in table if name not in dropped)
         return Table.assemble(kept, len(table), table.weights, table.roles)
 
@@ -53,9 +57,15 @@ class Reduct(Model):
     def to_text(self) -> str:
         names = ", ".join(map(name_text, self.columns)) or "none"
         lines = [f"Reduct of {len(self)} of {counted(len(self.candidates), 'column')}: {names}"]
-        if self.separation is not None:
-            lines.append(self.separation.text())
-        return "\n".join(lines + optimality_text(len(self), self.lower_bound))
+        return "\n".join(lines + self._notes())
+
+    def _notes(self) -> list[str]:
+        return [
+            *([] if self.separation is None else self.separation.lines()),
+            *optimality_text(len(self), self.lower_bound),
+            *binned_note(self.cuts, self.columns),
+            *left_out_note(self.left_out),
+        ]
 
     def __repr__(self) -> str:
         return self.to_text()

@@ -1,14 +1,14 @@
 """Rules, and ranked lists of them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from discerna.models import sql
-from discerna.models.condition import Condition, all_of, first_passed
+from discerna.models.condition import Condition, all_of, first_passed, missing_note
 from discerna.models.costs import Costs
 from discerna.models.evaluation import Evaluation, class_leaves
 from discerna.models.goal import Goal
@@ -18,7 +18,7 @@ from discerna.models.model import Model, row_by_row
 from discerna.models.parsing import Parser
 from discerna.models.scoring import Goals, evaluate_goals
 from discerna.models.soundness import MOST_ROWS
-from discerna.models.wording import percent
+from discerna.models.wording import NO_FINDING, left_out_note, p_text, percent
 from discerna.table.arrays import Array, Mask
 from discerna.table.layout import counted, grid, number
 from discerna.table.lazy import lazy
@@ -38,6 +38,9 @@ class Rule(Model):
     goal_rows: float = math.nan
     other_rows: float = math.nan
     goals: Goals | Heaven | None = None
+    p_value: float = math.nan
+    """How often the best of all the rules tried would do as well by chance, at most."""
+    left_out: tuple[str, ...] = ()
 
     def _is_sound(self) -> Any:
         counts = np.array([self.goal_rows, self.other_rows], float)
@@ -73,6 +76,17 @@ class Rule(Model):
     def other_share(self) -> float:
         """The share of the other rows that it selects."""
         return self.other_rows / self.goal.other_rows if self.goal else math.nan
+
+    @property
+    def rate(self) -> float:
+        """The goal's share of the rows that it selects."""
+        rows = self.goal_rows + self.other_rows
+        return self.goal_rows / rows if rows else math.nan
+
+    @property
+    def lift(self) -> float:
+        """Its rate, over that of all the training rows."""
+        return self.rate / self.goal.rate if self.goal else math.nan
 
     @property
     def favours_goal(self) -> bool:
@@ -136,6 +150,16 @@ class Rule(Model):
         )
         return Evaluation.of(tests, exits, leaves, Costs().updated(table, cue_costs, outcome_costs))
 
+    def _figures(self) -> list[str]:
+        return [
+            f"{self.score:.3f}",
+            number(self.goal_rows + self.other_rows),
+            percent(self.rate),
+            f"{self.lift:.2f}",
+            percent(self.goal_share),
+            p_text(self.p_value),
+        ]
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Rule) and self.conditions == other.conditions
 
@@ -160,6 +184,8 @@ class Rules(Model, Sequence[Rule]):
     goal: Goal
     score: str
     """The name of the score that ranks them."""
+    left_out: tuple[str, ...] = ()
+    """The columns that only name rows."""
 
     def _is_sound(self) -> Any:
         return self.goal.is_fitted
@@ -170,7 +196,12 @@ class Rules(Model, Sequence[Rule]):
         return self.rules[0].columns if self.rules else ()
 
     def __getitem__(self, index: Any) -> Any:
+        if not self.rules and not isinstance(index, slice):
+            raise IndexError(self.to_text())
         return self.rules[index]
+
+    def __iter__(self) -> Iterator[Rule]:
+        return iter(self.rules)
 
     def __len__(self) -> int:
         return len(self.rules)
@@ -197,37 +228,35 @@ class Rules(Model, Sequence[Rule]):
     def evaluate(
         self, data: Any, target: Any = None, **options: Any
     ) -> Evaluation | GoalEvaluation:
-        """The best rule's evaluation."""
-        if not self.rules:
-            raise ValueError("no rule scores, so there is none to evaluate")
-        return self.rules[0].evaluate(data, target, **options)
+        """That of `predict`."""
+        if self.rules and self.rules[0].score > 0:
+            return self.rules[0].evaluate(data, target, **options)
+        # A rule of no conditions matches every row, and these counts give it its side.
+        side = (1.0, 0.0) if self.goal.goal_rows > self.goal.other_rows else (0.0, 1.0)
+        return Rule((), 0.0, self.goal, *side).evaluate(data, target, **options)
 
     def to_text(self, max_rules: int | None = None) -> str:
-        goal, shown = self.goal, self.rules[: optional_whole("max_rules", max_rules, 0)]
-        subject = (
-            f"{goal.text()} ({number(goal.goal_rows)} of "
-            f"{counted(goal.goal_rows + goal.other_rows, 'row')})"
-        )
-        if not shown:
-            return f"No rule scores by {self.score} for {subject}."
+        shown = self.rules[: optional_whole("max_rules", max_rules, 0)]
+        if not self.rules:
+            lines = [f"No rule scores by {self.score} for {self._subject()}.", NO_FINDING]
+            return "\n".join(lines + left_out_note(self.left_out))
         all_match = _all_match_missing(shown)
-        rows = [
-            [
-                f"{rule.score:.3f}",
-                percent(rule.goal_share),
-                percent(rule.other_share),
-                all_of(rule.conditions, say_missing=not all_match),
-            ]
-            for rule in shown
-        ]
-        lines = [
-            f"Rules for {subject}",
-            *grid([self.score, "of goal", "of rest", "rule"], rows, ">>><"),
-        ]
+        rows = [[*rule._figures(), all_of(rule.conditions, not all_match)] for rule in shown]
+        header = [*self._header(), "rule"]
+        lines = [f"Rules for {self._subject()}", *grid(header, rows, ">" * (len(header) - 1) + "<")]
         if len(shown) < len(self):
             lines.append(f"  ... {len(self) - len(shown):,} more")
-        where = "every condition" if all_match else 'only where it says "missing"'
-        return "\n".join([*lines, f"A missing value matches {where}."])
+        note = missing_note(c for rule in shown for c in rule.conditions)
+        lines.append("A missing value matches every condition." if all_match else note)
+        return "\n".join(lines + left_out_note(self.left_out))
+
+    def _subject(self) -> str:
+        goal = self.goal
+        rows = counted(goal.goal_rows + goal.other_rows, "row")
+        return f"{goal.text()} ({number(goal.goal_rows)} of {rows}, {percent(goal.rate)})"
+
+    def _header(self) -> list[str]:
+        return [self.score, "rows", "rate", "lift", "of goal", "p-value"]
 
     def __repr__(self) -> str:
         return self.to_text(_PRINTED_RULES)

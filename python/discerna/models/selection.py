@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from discerna.models.cuts import Cuts, binned_note
 from discerna.models.model import Model
 from discerna.models.sql import kept_columns
-from discerna.models.wording import name_text
+from discerna.models.wording import NO_FINDING, left_out_note, name_text
 from discerna.table.layout import counted, grid
 
 
@@ -16,6 +17,12 @@ class Selection(Model):
     """The method's score of each when it was chosen, in nats."""
     method: str
     target: str
+    cuts: Cuts | None = None
+    """The bins in which measurements were counted."""
+    left_out: tuple[str, ...] = ()
+    """The columns that only name rows."""
+    is_exhausted: bool = False
+    """Whether it stopped because no further column beats chance."""
 
     def to_sql(self) -> dict[str, str]:
         return kept_columns(self.columns)
@@ -24,4 +31,10 @@ class Selection(Model):
         pairs = zip(self.columns, self.scores, strict=True)
         rows = [[name_text(name), f"{score:.4f}"] for name, score in pairs]
         title = f"{counted(len(rows), 'column')} for {name_text(self.target)}, in order of choice"
-        return "\n".join([title, *grid(["column", self.method], rows, "<>")])
+        table = grid(["column", self.method], rows, "<>") if rows else []
+        return "\n".join([title, *table, *self._notes()])
+
+    def _notes(self) -> list[str]:
+        stop = "No other column tells more than chance." if self.columns else NO_FINDING
+        notes = [stop] * self.is_exhausted + binned_note(self.cuts, self.columns)
+        return notes + left_out_note(self.left_out)

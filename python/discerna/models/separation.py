@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from discerna.models.wording import percent
+from discerna.models.wording import REPRODUCES, percent
 from discerna.table.layout import counted, number
 
 
@@ -18,6 +18,10 @@ class Separation(NamedTuple):
     """Those of them that share a block."""
     contradictions: float
     """Those of them that are equal in every column, so that nothing could help."""
+    accuracy: float | None = None
+    """The share of the rows in their block's largest class; given unless `consistent`."""
+    best_accuracy: float | None = None
+    """The same with every column in full."""
 
     @property
     def consistent(self) -> bool:
@@ -34,6 +38,15 @@ class Separation(NamedTuple):
         left = f"{number(self.conflicts)} of {counted(self.pairs, 'pair')} of different classes"
         cause = "are equal in every column" if self.consistent else "share a block"
         return f"{blocks}; {left} ({percent(self.conflicts / self.pairs)}) {cause}."
+
+    def lines(self) -> list[str]:
+        if self.accuracy is None or self.best_accuracy is None:
+            return [self.text(), REPRODUCES] if self.consistent else [self.text()]
+        loss = (
+            f"The best accuracy on these rows is {percent(self.accuracy)}, against "
+            f"{percent(self.best_accuracy)} with the whole table."
+        )
+        return [self.text(), loss]
 
 
 def optimality_text(size: int, lower_bound: int | None) -> list[str]:

@@ -1,6 +1,7 @@
 """Names, values and conditions as SQL that SQLite and DuckDB both run."""
 
 import math
+import string
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -10,7 +11,10 @@ from discerna.models.condition import Condition
 from discerna.models.form import Form
 from discerna.models.intervals import Interval
 from discerna.table.columns import OrderedColumn
+from discerna.table.labels import Labels, folded
 from discerna.table.values import as_numpy_time, exact, family
+
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
 def identifier(name: str) -> str:
@@ -64,7 +68,7 @@ def predicate(condition: Condition) -> str:
     if condition.intervals is not None:
         test = " OR ".join(_interval(subject, part) for part in condition.intervals)
     else:
-        test = _among(subject, condition.values)
+        test = _among(subject, condition.values, condition.source and condition.source.spelling)
         test = f"NOT ({test or 'FALSE'})" if condition.excluded else test
     nan = f"({subject} > 0 AND 0e0 - {subject} > 0)" if _misplaces_nan(condition) else ""
     if condition.missing:
@@ -97,10 +101,27 @@ def _interval(subject: str, interval: Interval) -> str:
     return " AND ".join(ends) or "TRUE"
 
 
-def _among(subject: str, values: Sequence[Any]) -> str:
+def _among(subject: str, values: Sequence[Any], spelling: Labels | None) -> str:
     if any(isinstance(as_numpy_time(value), np.datetime64) for value in values):
         return " OR ".join(_interval(subject, Interval(v, v, True, True)) for v in values)
-    return f"{subject} IN ({', '.join(map(literal, values))})" if values else ""
+    loose = [value for value in values if spelling is not None and spelling.is_loose(value)]
+    # Databases differ on the case of letters beyond ASCII, so such a label is also tested as it is.
+    covered = {value for value in loose if value.isascii()}
+    lists = {
+        subject: [value for value in values if value not in covered],
+        f"LOWER(TRIM({subject}))": [own for value in loose for own in _lower_cases(value)],
+    }
+    return " OR ".join(
+        f"{s} IN ({', '.join(map(literal, own))})" for s, own in lists.items() if own
+    )
+
+
+def _lower_cases(label: str) -> list[str]:
+    """What LOWER makes of a label's usual spellings. SQLite's changes only ASCII letters."""
+    key, label = folded(label), label.strip(" ")
+    spellings = (key, label, label.upper(), label.title())
+    lowered = (text.translate(_ASCII_LOWER) for text in spellings if text.lower() == key)
+    return list(dict.fromkeys([key, *lowered]))
 
 
 def _as_labels(condition: Condition, labels: tuple[Any, ...]) -> Condition:
@@ -110,7 +131,9 @@ def _as_labels(condition: Condition, labels: tuple[Any, ...]) -> Condition:
     named = tuple(
         label for label, own in zip(labels, inside, strict=True) if own != condition.missing
     )
-    return Condition(condition.column, None, named, condition.missing, condition.missing)
+    return Condition(
+        condition.column, None, named, condition.missing, condition.missing, source=condition.source
+    )
 
 
 def _form(form: Form) -> str:

@@ -2,63 +2,23 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from itertools import compress
 
 import numpy as np
 
 from discerna._kernels.routing import route_by_state
-from discerna.models.binning import Binning
 from discerna.models.condition import Condition
+from discerna.models.domain import Domain
 from discerna.models.nodes import Nodes
-from discerna.models.soundness import are_labels
+from discerna.models.source import Source
 from discerna.models.tree_checks import Sealed, require, within
-from discerna.table.arrays import Array, sorted_distinct
+from discerna.table.arrays import Array, Mask, sorted_distinct
 from discerna.table.batches import encode_small
-from discerna.table.columns import Column, OrderedColumn
-from discerna.table.matching import locate
 from discerna.table.states import Coding, code_columns
 from discerna.table.table import Table
-from discerna.table.values import plain_list
 from discerna.table.workers import InlineWorkers
 
 _FORK = np.dtype([("states", "u8"), ("column", "i4"), ("first_child", "i4")], align=True)
-
-
-@dataclass(frozen=True, eq=False)
-class Domain:
-    """The states that a column had in training. Missing, if it occurred, is the last."""
-
-    name: str
-    levels: Array
-    has_missing: bool
-    binning: Binning | None
-
-    @staticmethod
-    def of(column: Column) -> "Domain":
-        binning = column.binning if isinstance(column, OrderedColumn) else None
-        return Domain(column.name, column.states.levels, column.states.has_missing, binning)
-
-    def _is_sound(self) -> Any:
-        are_bins = self.binning is None or within(self.levels, -1, len(self.binning.cuts) + 1)
-        return are_bins and are_labels(self.levels)
-
-    def __len__(self) -> int:
-        return len(self.levels) + self.has_missing
-
-    def encode(self, table: Table) -> Coding:
-        """Each row's state; `len(self)` or more where training never saw it."""
-        column = table.column(self.name)
-        if self.binning is not None:
-            self.binning.check_applied(column)
-        return Coding(locate(column, self.levels), len(self.levels) + 2)
-
-    def condition(self, state: int) -> Condition:
-        if state == len(self.levels):
-            return Condition(self.name, missing=True, of_numbers=self.levels.dtype.kind in "iuf")
-        level = self.levels[state : state + 1]
-        (value,) = level if level.dtype == np.float32 else plain_list(level)
-        gloss = "" if self.binning is None else self.binning.label(value)
-        return Condition(self.name, values=(value,), gloss=gloss)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,12 +39,18 @@ class StateBranches(Sealed):
     def columns(self) -> tuple[str, ...]:
         return tuple(domain.name for domain in self.domains)
 
+    @property
+    def sources(self) -> dict[str, Source]:
+        return {domain.name: domain.source for domain in self.domains}
+
     def columns_at(self, node: int) -> tuple[str, ...]:
         return tuple(self.domains[j].name for j in self.tuples[node].tolist() if j >= 0)
 
     def conditions(self, parent: int, child: int) -> tuple[Condition, ...]:
         pairs = zip(self.tuples[parent].tolist(), self.states[child].tolist(), strict=True)
         return tuple(self.domains[j].condition(state) for j, state in pairs if j >= 0)
+
+    shown = conditions
 
     def check(self, nodes: Nodes) -> None:
         """Refuse arrays that would lead a row astray in memory, unless they have passed before."""
@@ -109,9 +75,22 @@ class StateBranches(Sealed):
     def route(self, nodes: Nodes, table: Table) -> Array:
         self.check(nodes)
         encode_small([table.column(domain.name) for domain in self.domains], InlineWorkers())
-        source = code_columns([domain.encode(table) for domain in self.domains], len(table))
+        source = code_columns(self._codings(table), len(table))
         forks = vars(self)["_forks"]
         return route_by_state(source, forks, nodes.child_counts, self.tuples, self.states)
+
+    def _codings(self, table: Table) -> list[Coding]:
+        return [Coding(d.codes(table.column(d.name)), len(d.levels) + 2) for d in self.domains]
+
+    def pruned(self, kept: Array, splitting: Mask, nodes: Nodes) -> "StateBranches":
+        """Those of the `kept` nodes, of which only some still split, on only their columns."""
+        tuples = np.where(splitting[:, None], self.tuples[kept], -1)
+        is_used = np.zeros(len(self.domains) + 1, bool)
+        is_used[tuples] = True
+        # The last entry keeps the -1 of padding.
+        numbers = np.append(np.cumsum(is_used[:-1]), [0]).astype(np.int32) - 1
+        domains = tuple(compress(self.domains, is_used))
+        return StateBranches(domains, numbers[tuples], self.states[kept])
 
     def _forks_of(self, nodes: Nodes) -> Array:
         forks, parents = np.zeros(len(nodes), _FORK), nodes.parents[1:]
@@ -128,7 +107,7 @@ class StateBranches(Sealed):
     def ranks(self, nodes: Nodes, table: Table, rows: Array, at: Array, to: Array) -> Array:
         """The 1-based rank of each row's state at its node; 0 if a value is outside its domain."""
         ranks, known = np.zeros(len(rows), np.int64), np.ones(len(rows), bool)
-        codes = [domain.encode(table).codes for domain in self.domains]
+        codes = [coding.codes for coding in self._codings(table)]
         for chosen in self.tuples[at].T:
             for j in sorted_distinct(chosen[chosen >= 0]):
                 here = chosen == j

@@ -1,22 +1,24 @@
 """Decision trees."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
 
 from discerna._kernels.impurity import block_impurities
+from discerna._kernels.prune import varies_below
 from discerna.models import sql
 from discerna.models.binary_branches import BinaryBranches
 from discerna.models.condition import Condition, all_of
+from discerna.models.cuts import Cuts, binned_note
 from discerna.models.model import Model, row_by_row
 from discerna.models.nodes import Nodes
 from discerna.models.soundness import are_counts, are_labels
 from discerna.models.state_branches import StateBranches
 from discerna.models.tree_checks import within
-from discerna.models.wording import name_text, value_text
+from discerna.models.wording import REPRODUCES, left_out_note, name_text, value_text
 from discerna.table.arrays import Array, Floats
 from discerna.table.layout import counted, number
 from discerna.table.lazy import lazy
@@ -27,6 +29,7 @@ MOST_DERIVED_CELLS = 1 << 31
 MOST_SQL_CHARACTERS = 250_000_000
 _PRINTED_LINES = 60
 _DEEPEST_INDENT = 24
+_NO_SPLIT = "No split was found that improves on the largest class."
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,12 @@ class Tree(Model):
     branches: BinaryBranches | StateBranches
     split_nodes: Array
     """The nodes that split, in the order in which they did."""
+    left_out: tuple[str, ...] = ()
+    """The columns that only name rows."""
+    cuts: Cuts | None = None
+    """The bins in which a decomposition counted measurements."""
+    is_full: bool = False
+    """Whether it was grown to purity, with no limit and no test of chance."""
 
     def _is_sound(self) -> Any:
         nodes = self.nodes
@@ -111,6 +120,24 @@ class Tree(Model):
             for last in by_node
             if last not in inner
         ]
+
+    def pruned(self, splits: Array) -> "Tree":
+        """The tree of only these of `split_nodes`, among which must be all their ancestors."""
+        splitting = np.zeros(len(self.nodes), bool)
+        splitting[splits] = True
+        kept = np.flatnonzero(np.append([True], splitting[self.nodes.parents[1:]]))
+        nodes = self.nodes if len(kept) == len(self.nodes) else self.nodes.take(kept)
+        branches = self.branches.pruned(kept, splitting[kept], nodes)
+        return replace(self, nodes=nodes, branches=branches, split_nodes=kept.searchsorted(splits))
+
+    def without_idle_splits(self) -> "Tree":
+        """The smallest part of the tree that predicts as it does."""
+        nodes, splits = self.nodes, self.split_nodes
+        labels = nodes.classes[nodes.majority_cells]
+        # Only where a row can stop do the labels count. There is always one in a subtree.
+        stops = (nodes.child_counts == 0) | (not self.branches.is_exhaustive)
+        matters = varies_below(nodes.parents, np.where(stops, labels.astype(np.int64), -1))[splits]
+        return self if matters.all() else self.pruned(splits[matters])
 
     def conditions_to(self, node: int) -> tuple[Condition, ...]:
         """What a row must pass to reach a node."""
@@ -200,17 +227,30 @@ class Tree(Model):
         return self.classes[self.nodes.classes[self.nodes.majority_cells]]
 
     def to_text(self, max_lines: int | None = None) -> str:
+        shown = self.without_idle_splits()
+        lines = [shown._title(), *islice(shown._lines(), optional_whole("max_lines", max_lines, 0))]
+        if len(lines) < len(shown.nodes):
+            lines.append(f"  ... {len(shown.nodes) - len(lines):,} more lines in to_text()")
+        return "\n".join(lines + self._notes(shown))
+
+    def _title(self) -> str:
         nodes, leaves = self.nodes, self.leaves
         wrong = float((nodes.sizes - nodes.counts[nodes.majority_cells])[leaves].sum())
-        lines = [
+        return (
             f"Tree for {name_text(self.target)}: {counted(len(self.split_nodes), 'split')}, "
             f"{len(leaves):,} {'leaf' if len(leaves) == 1 else 'leaves'}; "
-            f"{number(wrong)} of {counted(float(nodes.sizes[0]), 'training row')} misclassified",
-            *islice(self._lines(), optional_whole("max_lines", max_lines, 0)),
+            f"{number(wrong)} of {counted(float(nodes.sizes[0]), 'training row')} misclassified"
+        )
+
+    def _notes(self, shown: "Tree") -> list[str]:
+        idle = len(self.split_nodes) - len(shown.split_nodes)
+        return [
+            shown.branches.note if len(shown.nodes) > 1 else _NO_SPLIT,
+            *[f"Not shown: {counted(idle, 'split')} on which no prediction depends."] * (idle > 0),
+            *[REPRODUCES] * self.is_full,
+            *binned_note(self.cuts, shown.columns),
+            *left_out_note(self.left_out),
         ]
-        if len(lines) < len(nodes):
-            lines.append(f"  ... {len(nodes) - len(lines):,} more lines in to_text()")
-        return "\n".join([*lines, self.branches.note] if len(nodes) > 1 else lines)
 
     def _lines(self) -> Iterator[str]:
         nodes = self.nodes
@@ -220,7 +260,7 @@ class Tree(Model):
         while stack:
             node, depth = stack.pop()
             indent = "|  " * depth if depth <= _DEEPEST_INDENT else f"|  (depth {depth})  "
-            test = all_of(self.branches.conditions(int(nodes.parents[node]), node))
+            test = all_of(self.branches.shown(int(nodes.parents[node]), node))
             outcome = "" if nodes.child_counts[node] else f" -> {self._outcome(node)}"
             yield f"  {indent}{test}{outcome}"
             stack += [(child, depth + 1) for child in reversed(nodes.children(node))]

@@ -1,13 +1,16 @@
 """Names and values as text that reads back as the same name or value."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from discerna.table.values import as_numpy_time
 
-MISSING_NOTE = 'A missing value passes only where it says "missing".'
+NO_FINDING = "Nothing tells more than the best of so many tries would by chance."
+REPRODUCES = "It is built to reproduce the training rows, noise included."
+_LISTED_NAMES = 8
 
 _KEYWORDS = frozenset(
     {"and", "or", "not", "in", "is", "if", "then", "else", "missing", "known", "bin", "always"}
@@ -58,3 +61,21 @@ def percent(share: float) -> str:
     if share in (0, 1):
         return f"{share:.0%}"
     return "<0.1%" if share < 0.001 else ">99.9%" if share > 0.999 else f"{share:.1%}"
+
+
+def p_text(p_value: float) -> str:
+    if p_value != p_value:
+        return "-"
+    return (
+        "<1e-99" if p_value < 1e-99 else f"{p_value:.0e}" if p_value < 0.001 else f"{p_value:.2g}"
+    )
+
+
+def names_text(names: Sequence[str]) -> str:
+    more = [f"{len(names) - _LISTED_NAMES:,} more"] if len(names) > _LISTED_NAMES else []
+    return ", ".join([*map(name_text, names[:_LISTED_NAMES]), *more])
+
+
+def left_out_note(names: Sequence[str]) -> list[str]:
+    """A line, or none."""
+    return [f"Left out, for only naming rows: {names_text(names)}."] if names else []

@@ -43,7 +43,9 @@ def draw_rules(
 ) -> Any:
     shown = rules.rules[: whole("top", top)]
     if not shown:
-        raise ValueError("no rule scores, so there is none to draw")
+        ax = _share_chart(ax, [], "share of each class that is selected")
+        style.set_title(ax, f"No rule beats chance for {rules.goal.text()}")
+        return style.figure_of(ax)
     everything = _trained_on(shown[0])
     if table is not None:
         everything = _selected(replace(shown[0], conditions=()), table, target, None)

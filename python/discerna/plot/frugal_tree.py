@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from discerna.models.condition import missing_note
 from discerna.models.evaluation import Evaluation
 from discerna.models.frugal_tree import FrugalTree
 from discerna.models.leaves import GoalEvaluation
-from discerna.models.wording import MISSING_NOTE, percent
+from discerna.models.wording import percent
 from discerna.plot import style
 from discerna.plot.classes import class_name, goal_legend
 from discerna.plot.diagram import Diagram
@@ -39,7 +40,7 @@ def draw_frugal_tree(
         rights.append(rights[-1] + _widest(column) + _COLUMN_GAP)
     width = max(rights[-1], 4.5)
     title = style.wrapped(_title(result, table), int(width * 10), 3)
-    note = style.wrapped(_note(result), int(width * 16))
+    note = style.wrapped(_note(tree, result), int(width * 16))
     legend = goal_legend(tree.goal, goal) if isinstance(result, Evaluation) else {}
     key_top = 0.2 * len(title.split("\n")) + 0.05
     top = key_top + 0.1 + max((style.text_inches(c[0])[1] for c in columns), default=0)
@@ -141,12 +142,13 @@ def _title(result: Result, table: Table | None) -> str:
     return f"Frugal tree on {style.rows_text(rows, table)}"
 
 
-def _note(result: Result) -> str:
+def _note(tree: FrugalTree, result: Result) -> str:
+    missing = missing_note(tree.conditions)
     if isinstance(result, GoalEvaluation):
-        return f"Goals are medians; distance is a mean, and lower is better. {MISSING_NOTE}"
+        return f"Goals are medians; distance is a mean, and lower is better. {missing}"
     if result is None:
-        return MISSING_NOTE
+        return missing
     return (
         f"Sensitivity {percent(result.sensitivity)}, specificity {percent(result.specificity)}, "
-        f"accuracy {percent(result.accuracy)}; {result.cues_used:.2f} tests a row. {MISSING_NOTE}"
+        f"accuracy {percent(result.accuracy)}; {result.cues_used:.2f} tests a row. {missing}"
     )

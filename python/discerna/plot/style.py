@@ -47,12 +47,8 @@ def wrapped_parts(parts: Sequence[str], width: int, max_lines: int = 4) -> str:
 
 
 def wrapped_tests(conditions: Sequence[Condition], width: int, max_lines: int = 4) -> str:
-    """A conjunction, in lines that break between its tests and before a bin's interval."""
-    parts = []
-    for at, condition in enumerate(conditions):
-        text = "and " * bool(at) + condition.text(len(conditions) > 1)
-        gloss = text.rfind(f" ({condition.gloss})") if condition.gloss else -1
-        parts += [text] if gloss < 0 else [text[:gloss], text[gloss + 1 :]]
+    """A conjunction, in lines that break between its tests."""
+    parts = ["and " * bool(at) + c.text(len(conditions) > 1) for at, c in enumerate(conditions)]
     return wrapped_parts(parts or ["always"], width, max_lines)
 
 

@@ -132,7 +132,7 @@ def _describe(tree: Tree, box: _Box, counts: Floats) -> None:
     nodes, node = tree.nodes, box.node
     test = "All rows"
     if node:
-        test = style.wrapped_tests(tree.branches.conditions(int(nodes.parents[node]), node), 36, 6)
+        test = style.wrapped_tests(tree.branches.shown(int(nodes.parents[node]), node), 36, 6)
     outcome, rows = counted(counts.sum(), "row"), counts.sum()
     if not nodes.child_counts[node]:
         largest = nodes.classes[nodes.majority_cells[node]]

@@ -8,10 +8,14 @@ import numpy as np
 
 from discerna._kernels.grouping import MOST_TRIED_VALUES, best_grouping
 from discerna._kernels.partition import Blocks
-from discerna.models.groups import Group, Groups
+from discerna.models.groups import Groups, Merge
+from discerna.roughsets.likeness import kept_apart, largest_classes, widest_gap
 from discerna.roughsets.tolerance import Tolerance
 from discerna.table.arrays import TIE, Array, Floats
 from discerna.table.blocks import conflict, refine
+from discerna.table.chance import Chance
+from discerna.table.columns import Group
+from discerna.table.counts import dense_counts, joint_states
 from discerna.table.guards import countable
 from discerna.table.options import real
 from discerna.table.problem import Problem, pose
@@ -25,6 +29,7 @@ def group_values(
     target: Any,
     *,
     tolerance: float = 0,
+    alpha: float | None = 0.05,
     columns: Any = None,
     exclude: Any = None,
     n_jobs: int | None = None,
@@ -33,18 +38,20 @@ def group_values(
     """Few groups of each nominal column's values that discern what those columns do.
 
     The two-way split of one column's values that discerns the most pairs is added until the share
-    `tolerance` is left at most; then spare splits are dropped. Ordered columns take part only if
-    `columns` lists them.
+    `tolerance` is left at most; then spare splits are dropped. Without a tolerance, values whose
+    classes differ beyond chance, at the risk `alpha`, stay apart too. Ordered columns take part
+    only if `columns` lists them.
 
     >>> group_values({"day": ["mon", "sat", "tue", "sun"]}, [0, 1, 0, 1])["day"]
     (('mon', 'tue'), ('sat', 'sun'))
     """
-    problem = pose(data, target, columns, exclude, states="nominal", n_jobs=n_jobs)
+    problem = pose(data, target, columns, exclude, states="some", n_jobs=n_jobs)
     if columns is None:
         problem = replace(problem, columns=list(problem.nominal))
     if not problem.columns:
         raise ValueError("no column is nominal; list those whose values to group in columns=")
     states = list(map(countable, problem.columns))
+    chance = Chance.of(problem.table, alpha)
     aim = Tolerance(problem, real("tolerance", tolerance, 0, 1))
     gaps = [Coding(c.missing.view(np.uint8), 2) for c in problem.columns if c.missing is not None]
     blocks = start = refine(problem.target.root, gaps)
@@ -62,12 +69,40 @@ def group_values(
             blocks = refine(blocks, codings[-1:])
     kept = aim.needed(start, codings)
 
-    groups = {
-        column.name: _groups(column.states, [splits[at][1] for at in kept if splits[at][0] == j])
-        for j, column in enumerate(problem.columns)
-    }
-    outcome = aim.separation(gaps + [codings[at] for at in kept])
-    return Groups({name: groups[name] for name in problem.table if name in groups}, outcome)
+    labels = largest_classes(problem.target.counts)
+    groups, widest, codings = {}, list[tuple[float, str, Merge]](), []
+    for j, column in enumerate(problem.columns):
+        own = _numbers(column.states, [splits[at][1] for at in kept if splits[at][0] == j])
+        counts, sizes = _class_counts(problem, column.states, labels)
+        if chance.is_tested and not tolerance:
+            own = kept_apart(own, counts, sizes, chance, len(problem.columns))
+        values = plain_list(column.states.levels)
+        groups[column.name] = _groups(values, own)
+        count = int(own.max(initial=0)) + 2
+        codings.append(Coding(recoded(states[j].codes, np.append(own, [count - 1]), count), count))
+        if (gap := widest_gap(own, counts, sizes, chance.scale)) is not None:
+            label = _plain(problem.target.classes, labels[gap.label])
+            merge = Merge(column.name, tuple(values[c] for c in gap.codes), label, gap.shares)
+            widest.append((-gap.width, column.name, merge))
+    return Groups(
+        {name: groups[name] for name in problem.table if name in groups},
+        aim.separation(codings),
+        min(widest)[2] if widest else None,
+        problem.left_out,
+    )
+
+
+def _class_counts(problem: Problem, states: States, labels: Array) -> tuple[Floats, Floats]:
+    """(each value's rows of these classes, its rows in all)"""
+    places = np.full(len(problem.target.classes), len(labels))
+    places[labels] = np.arange(len(labels))
+    some = Coding(recoded(problem.target.states.codes, places, len(labels) + 1), len(labels) + 1)
+    counts = dense_counts([states, some], problem.rows, problem.weights)[: len(states.levels)]
+    return counts[:, :-1], counts.sum(axis=1)
+
+
+def _plain(classes: Array, index: int) -> Any:
+    return plain_list(classes[index : index + 1])[0] if classes.ndim == 1 else tuple(classes[index])
 
 
 class _Splitter:
@@ -101,8 +136,14 @@ class _Splitter:
         return first, found[first][1]
 
 
-def _groups(states: States, splits: list[Array]) -> tuple[Group, ...]:
-    groups: dict[tuple[int, ...], list[Any]] = {}
-    for code, value in enumerate(plain_list(states.levels)):
-        groups.setdefault(tuple(sides[code] for sides in splits), []).append(value)
+def _numbers(states: States, splits: list[Array]) -> Array:
+    """The group that some splits put each value in."""
+    count = len(states.levels)
+    return joint_states([Coding(sides[:count], 2) for sides in splits], count).codes.astype(np.intp)
+
+
+def _groups(values: list[Any], numbers: Array) -> tuple[Group, ...]:
+    groups: dict[int, list[Any]] = {}
+    for value, number in zip(values, numbers.tolist(), strict=True):
+        groups.setdefault(number, []).append(value)
     return tuple(map(tuple, groups.values()))

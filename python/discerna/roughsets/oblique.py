@@ -1,6 +1,7 @@
 """Hyperplane and quadric cuts, used where they beat a node's best plain split."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 from discerna.models.condition import Condition
 from discerna.models.form import Form
 from discerna.models.intervals import Interval
+from discerna.models.source import Source
 from discerna.roughsets.forms import Sample
 from discerna.table.arrays import Array, Floats
 from discerna.table.columns import OrderedColumn
@@ -38,7 +40,7 @@ class ObliqueSearch:
         self._numbers = {
             column.name: column.floats()
             for column in problem.ordered
-            if column.categories is None and column.dtype.kind in "iuf"
+            if column.categories is None and column.tops_of is None and column.dtype.kind in "iuf"
         }
 
     def improve(self, frontier: Frontier, workers: Workers) -> Iterator[tuple[int, Condition]]:
@@ -48,7 +50,9 @@ class ObliqueSearch:
             (found,) = workers.each(search, [node], 2e-7 * len(node.rows) * len(self._numbers))
             if found is not None:
                 frontier.replace(node, found.sides, found.missing_side)
-                yield node.number, found.test
+                read = map(self._problem.table.column, found.test.columns)
+                source = Source(any(column.missing is not None for column in read))
+                yield node.number, replace(found.test, source=source)
 
     def _search(self, frontier: Frontier, workers: Workers, node: OpenNode) -> _Candidate | None:
         problem, rows = self._problem, node.rows

@@ -4,8 +4,8 @@ import numpy as np
 
 from discerna.models.separation import Separation
 from discerna.table.arrays import TIE
-from discerna.table.blocks import AnyBlocks, conflict, each_against_the_rest, refine
-from discerna.table.discerning import contradictions, state_count
+from discerna.table.blocks import AnyBlocks, conflict, each_against_the_rest, errors, refine
+from discerna.table.discerning import Pairs, contradictions, state_count
 from discerna.table.problem import Problem
 from discerna.table.states import Coding, Codings, States
 
@@ -46,20 +46,25 @@ class Tolerance:
 
     def separation(self, codings: Codings) -> Separation:
         """How the rows come out under codings that meet the tolerance."""
-        floor = self.floor.by_weight
         if self._share:
-            return separation_by(self._problem, codings, floor)
-        return separation(self._problem, codings, floor, floor)
+            return separation_by(self._problem, codings, self.floor)
+        return separation(self._problem, codings, self.floor.by_weight, None)
 
 
-def separation(problem: Problem, codings: Codings, left: float, floor: float) -> Separation:
-    """How the rows come out under these codings, which leave a conflict of `left`."""
-    pairs = conflict(problem.target.root, problem.weights)
+def separation(problem: Problem, codings: Codings, left: float, floor: Pairs | None) -> Separation:
+    """How the rows come out under these codings, which leave a conflict of `left`.
+
+    The `floor` is what all the columns would leave; None if that is known to be no less.
+    """
+    root, total = problem.target.root, problem.table.total
+    found = total, state_count(problem, codings), conflict(root, problem.weights), left
     # The two sums may have been added up in different orders.
-    floor = left if left - floor <= TIE * floor else floor
-    return Separation(problem.table.total, state_count(problem, codings), pairs, left, floor)
+    if floor is None or left - floor.by_weight <= TIE * floor.by_weight:
+        return Separation(*found, left)
+    wrong = errors(refine(root, codings), problem.weights)
+    return Separation(*found, floor.by_weight, 1 - wrong / total, 1 - floor.errors / total)
 
 
-def separation_by(problem: Problem, codings: Codings, floor: float) -> Separation:
+def separation_by(problem: Problem, codings: Codings, floor: Pairs) -> Separation:
     left = conflict(refine(problem.target.root, codings), problem.weights)
     return separation(problem, codings, left, floor)

@@ -1,5 +1,7 @@
 """Binary trees that split each node by its best cut, grouping of values, or oblique cut."""
 
+import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,17 +9,23 @@ import numpy as np
 from discerna.models.binary_branches import BinaryBranches
 from discerna.models.binning import Binning
 from discerna.models.condition import Condition
+from discerna.models.domain import Domain
 from discerna.models.nodes import Nodes
-from discerna.models.state_branches import Domain
+from discerna.models.source import Source
 from discerna.models.tree import Tree
 from discerna.roughsets.oblique import ObliqueSearch
+from discerna.roughsets.pruning import without_chance, without_names, without_silent_labels
 from discerna.table.arrays import sorted_distinct
-from discerna.table.columns import NominalColumn
+from discerna.table.chance import Chance
+from discerna.table.columns import Column, NominalColumn
 from discerna.table.frontier import NO_SPLIT, Decisions, Frontier
-from discerna.table.options import impurity_named, optional_whole, real, whole
+from discerna.table.options import flag, impurity_named, optional_whole, whole
 from discerna.table.problem import Problem, pose
 from discerna.table.rounding import cuts_between
 from discerna.table.workers import Workers
+
+_MOST_GAPS = 12
+"""Even splits are favoured, so further gaps count as no further tries."""
 
 
 def grow_tree(
@@ -29,6 +37,8 @@ def grow_tree(
     max_depth: int | None = None,
     min_leaf_size: float = 0,
     max_size: int = 4,
+    alpha: float | None = None,
+    prune: bool = True,
     columns: Any = None,
     exclude: Any = None,
     n_jobs: int | None = None,
@@ -39,21 +49,42 @@ def grow_tree(
     Ordered columns are cut, and the values of nominal ones are grouped. With `degree=1` a split
     may also be a hyperplane, and with `degree=2` a quadric, over up to `max_size` columns of
     numbers. It grows until its leaves are pure, at `max_depth`, or too small to leave
-    `min_leaf_size` rows on each side.
+    `min_leaf_size` rows (or that share of them) on each side. With `alpha`, it keeps only splits
+    that beat chance at that risk. `prune` drops the splits that change no prediction.
 
     >>> grow_tree({"x": [1, 2, 3, 4, 5], "y": ["a", "a", "b", "b", "b"]}, "y")
     Tree for y: 1 split, 2 leaves; 0 of 5 training rows misclassified
       x <= 2.5 -> a (2)
-      x > 2.5 or missing -> b (3)
-    A missing value takes the branch that says "missing".
+      x > 2.5 -> b (3)
+    A missing value takes the larger side.
+    It is built to reproduce the training rows, noise included.
     """
-    kind, least = impurity_named(criterion), real("min_leaf_size", min_leaf_size, 0)
+    kind, prune = impurity_named(criterion), flag("prune", prune)
     degree, max_size = whole("degree", degree, 0, 2), whole("max_size", max_size, 1, 16)
     max_depth = optional_whole("max_depth", max_depth, least=0)
-    problem = pose(data, target, columns, exclude, states="nominal", n_jobs=n_jobs)
+    problem = pose(data, target, columns, exclude, states="some", n_jobs=n_jobs)
+    least = problem.table.least_weight("min_leaf_size", min_leaf_size)
+    chance, problem = Chance.of(problem.table, alpha), problem.on_raw_scales()
+    if columns is None:
+        problem = without_names(problem)
+    if chance.is_tested:
+        problem = without_silent_labels(problem)
     oblique = ObliqueSearch(problem, degree, max_size) if degree else None
     with Workers(n_jobs, progress, "tree") as workers:
-        return grow(problem, workers, kind, max_depth, least, oblique)
+        tree = grow(problem, workers, kind, max_depth, least, oblique)
+    if chance.is_tested:
+        costs = {column.name: _split_cost(column) for column in problem.columns}
+        tree = without_chance(tree, chance, len(costs), costs)
+    is_full = max_depth is None and not least and not chance.is_tested
+    tree = tree.without_idle_splits() if prune else tree
+    return replace(tree, left_out=problem.left_out, is_full=is_full)
+
+
+def _split_cost(column: Column) -> float:
+    if isinstance(column, NominalColumn):
+        return max(column.states.cardinality - 2, 0) * math.log(2) / 2
+    gaps = next((count for count in (1, 3) if column.has_fewer_values(count + 2)), _MOST_GAPS)
+    return math.log(gaps)
 
 
 def grow(
@@ -111,4 +142,5 @@ def _branches(
         decided.missing_sides,
         nodes.first_children,
         obliques,
+        {c.name: Source.of(c) for c in problem.ordered if c.name in scales},
     )

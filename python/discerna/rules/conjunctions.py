@@ -19,9 +19,14 @@ _MOST_WORK = 1e9
 def beam_width(
     rows: BinnedRows, beam: Any, default: int, depth: int, branches: int, intervals: bool
 ) -> int | None:
-    """How many selections each lens keeps; None for all, which "auto" means on small tables."""
+    """How many selections each lens keeps; None for all, which "auto" means on small tables.
+
+    Trying all would only be more chances for noise, so not where chance is tested.
+    """
     if beam is not None and not (isinstance(beam, str) and beam == "auto"):
         return whole("beam", beam, 1, 1000)
+    if beam is not None and rows.demands.chance.is_tested:
+        return default
     states = min(branches * rows.condition_count(intervals), 1e12) ** (depth - 1)
     work = states * (rows.everything.histograms.size + rows.problem.table.size)
     if beam is None and work > _MOST_WORK:
@@ -65,15 +70,12 @@ def pick(
 class Level(NamedTuple):
     """The kept conjunctions of one size, and the best next condition on each column for each."""
 
-    selections: Selections
-    paths: list[tuple[list[Step], list[Floats]]]
-    """Each one's steps, and its sums before the first step and after each."""
+    sums: Floats
+    paths: list[list[Step]]
     next: Proposals
 
-    def path_to(self, origin: int, column: int) -> tuple[list[Step], list[Floats]]:
-        steps, sums = self.paths[origin]
-        mask = int(self.next.masks[origin, 0, column])
-        return [*steps, (column, mask)], [*sums, self.next.sums[origin, 0, column]]
+    def path_to(self, origin: int, column: int) -> list[Step]:
+        return [*self.paths[origin], (column, int(self.next.masks[origin, 0, column]))]
 
 
 def search_conjunctions(
@@ -86,22 +88,23 @@ def search_conjunctions(
 ) -> Iterator[Level]:
     """Level by level. The first lens is the aim; the others keep promising wider selections."""
     selections, marks = start, np.zeros(1, np.uint64)
-    paths: list[tuple[list[Step], list[Floats]]] = [([], [start.sums[0]])]
+    paths: list[list[Step]] = [[]]
     for size in range(1, depth + 1):
         guiding = size < depth and width is not None
         found = rows.propose(selections, lenses if guiding else lenses[:1], intervals)
-        yield Level(selections, paths, found)
+        if size == 1 and all(lens.is_strict for lens in lenses) and start is rows.everything:
+            rows.trust(found)
+        yield Level(selections.sums, paths, found)
         if size == depth:
             return
         if width is None:
-            found = rows.propose_all(selections, lenses[:1], intervals)
+            found = rows.propose_all(
+                selections, [lenses[0]._replace(is_strict=lenses[-1].is_strict)], intervals
+            )
         kept = pick(found, found.values, marks, np.zeros(found.values.shape[:2], np.intp), width)
         if not len(kept.origins):
             return
         selections = rows.narrow(selections, kept.origins, kept.columns, kept.masks)
         marks = kept.marks
         steps = zip(kept.columns.tolist(), kept.masks.tolist(), strict=True)
-        paths = [
-            ([*paths[origin][0], step], [*paths[origin][1], sums])
-            for origin, step, sums in zip(kept.origins.tolist(), steps, kept.sums, strict=True)
-        ]
+        paths = [[*paths[at], step] for at, step in zip(kept.origins.tolist(), steps, strict=True)]

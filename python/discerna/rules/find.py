@@ -1,18 +1,21 @@
 """The one entry to rule learning."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
+from discerna.models.goal import Goal
 from discerna.models.rule import Rule, Rules
-from discerna.rules.scores import SCORES, read_goal, score_lens
+from discerna.rules.scores import SCORES, read_goal, read_support, score_lens
 from discerna.rules.search import rules_by_search
 from discerna.rules.subsets import rules_from_ranges
+from discerna.table.arrays import TIE
 from discerna.table.candidates import with_few_values_coded
 from discerna.table.options import one_of, options_of
 from discerna.table.problem import pose
 from discerna.table.workers import Workers
 
-_METHODS: dict[str, Callable[..., list[Rule]]] = {
+_METHODS: dict[str, Callable[..., list[list[Rule]]]] = {
     "search": rules_by_search,
     "ranges": rules_from_ranges,
 }
@@ -24,7 +27,7 @@ def find_rules(
     *,
     goal: Any = None,
     method: str = "search",
-    score: str = "plan",
+    score: str | None = None,
     support: float = 2,
     columns: Any = None,
     exclude: Any = None,
@@ -32,14 +35,18 @@ def find_rules(
     progress: bool | None = None,
     **options: Any,
 ) -> Rules:
-    """Short rules for the class `goal`, best first by `score`: "plan", "monitor" or "novel".
+    """Short rules for the class `goal`, best first. Where nothing beats chance, there are none.
 
-    With "either", they are those of plan or of monitor, whichever best rule parts the classes more.
+    `score` is "balanced" by default; or "accuracy"; or the published "plan", "monitor" and "novel",
+    of which "either" takes the first two in turn. `support` is their exponent or, between 0 and 1,
+    the least share of the rows that a rule selects.
 
     The methods, and their options:
 
-    - "search", over thresholds and value sets: max_conditions, top, max_overlap, beam, candidates
-    - "ranges", every subset of the best ranges: beam, bins, edges, max_conditions
+    - "search", over thresholds and value sets: alpha (0.05), max_conditions, top, max_overlap,
+      beam, candidates
+    - "ranges", every subset of the best ranges by "plan": alpha (None), beam, bins, edges,
+      max_conditions
 
     Both drop rules that score under `cut` times the best.
 
@@ -49,21 +56,43 @@ def find_rules(
     """
     search = _METHODS[one_of("method", method, _METHODS)]
     options = options_of(search, method, options)
-    problem = pose(data, target, columns, exclude, states="nominal", on_dask=True, n_jobs=n_jobs)
+    has_exponent = read_support(support, 1)[0] != 2
+    if score is None:
+        score = "plan" if method == "ranges" or has_exponent else "balanced"
+    if one_of("score", score, [*SCORES, "either"]) in ("balanced", "accuracy") and has_exponent:
+        raise ValueError(
+            f"score {score!r} has no exponent such as {support}; give support= a share of the "
+            "rows, between 0 and 1"
+        )
+    problem = pose(data, target, columns, exclude, states="some", on_dask=True, n_jobs=n_jobs)
     wanted = read_goal(problem.target, goal)
-    sides = (
-        ["plan", "monitor"] if one_of("score", score, [*SCORES, "either"]) == "either" else [score]
-    )
-    lenses = [score_lens(side, support, wanted.goal_rows, wanted.other_rows) for side in sides]
+    sides = {"either": ["plan", "monitor"], "accuracy": [score, score]}.get(score, [score])
+    sizes = wanted.goal_rows, wanted.other_rows
+    lenses = [score_lens(side, support, *sizes, not at) for at, side in enumerate(sides)]
     with Workers(n_jobs, progress, "rules") as workers:
-        problem = with_few_values_coded(problem, workers)
-        found = [
-            Rules(tuple(search(problem, wanted, lens, workers, **options)), wanted, side)
-            for side, lens in zip(sides, lenses, strict=True)
-        ]
-    return max(found, key=_parting)
+        problem = with_few_values_coded(problem.on_raw_scales(), workers)
+        found = search(problem, wanted, lenses, workers, **options)
+    if score == "accuracy":
+        found = [_by_accuracy(rules, wanted, not at) for at, rules in enumerate(found)]
+    results = [
+        Rules(tuple(rules), wanted, side, problem.left_out)
+        for rules, side in zip(found, sides, strict=True)
+    ]
+    return max(results, key=_merit)
 
 
-def _parting(rules: Rules) -> float:
-    """How far the best rule parts the classes: twice its balanced accuracy, less one."""
-    return round(abs(rules[0].goal_share - rules[0].other_share), 12) if rules else 0.0
+def _by_accuracy(rules: list[Rule], goal: Goal, is_for_goal: bool) -> list[Rule]:
+    """Scored by accuracy itself, less those that do no better than naming the larger class."""
+    rows = goal.goal_rows + goal.other_rows
+    unmatched = (goal.other_rows if is_for_goal else goal.goal_rows) / rows
+    scored = (replace(rule, score=rule.score + unmatched) for rule in rules)
+    return [r for r in scored if r.score > max(goal.goal_rows, goal.other_rows) / rows + TIE]
+
+
+def _merit(rules: Rules) -> float:
+    """The best rule's accuracy, or else twice its balanced accuracy less one."""
+    if not rules:
+        return 0.0
+    best = rules[0]
+    parting = abs(best.goal_share - best.other_share)
+    return round(best.score if rules.score == "accuracy" else parting, 12)  # type: ignore[no-any-return]

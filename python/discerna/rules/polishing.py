@@ -1,5 +1,6 @@
 """Moving a condition's thresholds from the edges of bins to the best gap between any two values."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 from operator import and_
@@ -56,13 +57,25 @@ def polished(
             places[side] = first + best
             low, high = values[places[side] - 1 : places[side] + 1, None]
             interval = interval._replace(**{name: Binning(cuts_between(column, low, high)).cut(0)})
-    return replace(condition, intervals=(interval,))
+    return (
+        condition
+        if (interval,) == condition.intervals
+        else replace(condition, intervals=(interval,))
+    )
 
 
 def polished_conjunction(
-    problem: Problem, pairs: Floats, conditions: list[Condition], lens: Lens, within: Mask
+    problem: Problem,
+    pairs: Floats,
+    conditions: list[Condition],
+    lens: Lens,
+    within: Mask,
+    pays: Callable[[Condition, Floats, Floats], bool] | None = None,
 ) -> tuple[list[Condition], Mask]:
-    """Each condition polished in turn, or dropped if that loses nothing; and the rows selected."""
+    """Each condition polished in turn, or dropped if that loses nothing; and the rows selected.
+
+    `pays` judges a condition by the sums that it keeps and those that it alone turns away.
+    """
     conditions = list(conditions)
     masks = [passing(problem, condition) for condition in conditions]
     at = 0
@@ -71,9 +84,13 @@ def polished_conjunction(
         better = polished(problem, pairs, conditions[at], others, lens)
         if better != conditions[at]:
             conditions[at], masks[at] = better, passing(problem, better)
-        with_it, without = lens(sums_of(problem, pairs, [others & masks[at], others]))
-        if len(conditions) > 1 and without >= with_it - TIE:
+        sums = sums_of(problem, pairs, [others & masks[at], others])
+        with_it, without = lens(sums)
+        is_chance = pays is not None and not pays(conditions[at], sums[0], sums[1] - sums[0])
+        if len(conditions) > 1 and (without >= with_it - TIE or is_chance):
             del conditions[at], masks[at]
+            # The earlier thresholds were placed to suit it.
+            at *= not is_chance
         else:
             at += 1
     return conditions, reduce(and_, masks, within)

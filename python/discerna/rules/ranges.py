@@ -1,5 +1,6 @@
 """The ranges of each column: its values, or intervals that tile its line."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -9,13 +10,15 @@ import numpy as np
 from discerna._kernels.merge import merge_ranges
 from discerna.models.binning import Binning
 from discerna.models.condition import Condition
+from discerna.models.domain import Domain
 from discerna.models.goal import Goal
 from discerna.models.rule import Rule, Rules
-from discerna.models.state_branches import Domain
+from discerna.models.source import Source
 from discerna.rules.scores import best_first, other_classes, read_goal, score_lens
 from discerna.table.arrays import Array, Floats
 from discerna.table.batches import each_column
 from discerna.table.candidates import with_few_values_coded
+from discerna.table.chance import Chance, p_value
 from discerna.table.columns import Column, NominalColumn, OrderedColumn
 from discerna.table.even_bins import width_edges
 from discerna.table.lens import Lens
@@ -36,6 +39,8 @@ class Tiling(NamedTuple):
     condition: Callable[[int], Condition]
     seconds: float = 0
     """What the first condition takes to make."""
+    cost: float = 0
+    """Of choosing one of its ranges, out of all in the table."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,7 @@ class Range:
     """How many ranges the column has."""
     counts: tuple[float, float]
     score: float
+    cost: float
 
 
 def find_ranges(
@@ -59,31 +65,73 @@ def find_ranges(
     bins: int = 16,
     edges: str = "width",
     top: int | None = None,
+    alpha: float | None = 0.05,
     columns: Any = None,
     exclude: Any = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> Rules:
-    """Every column's ranges as one-condition rules for the class `goal`, best first.
+    """The ranges of every column that beats chance, as one-condition rules for `goal`, best first.
 
     A nominal value is a range. An ordered column starts as `bins` bins of equal width (or count,
     with `edges="quantile"`), and neighbours that are small or alike merge. A missing value matches
-    every range.
+    every range of a column that had some.
 
     >>> find_ranges({"x": [1, 2, 3, 4], "y": [0, 0, 1, 1]}, "y", goal=1)[0]
-    x > 2.5 or missing
+    x > 2.5
     """
-    problem = pose(data, target, columns, exclude, states="nominal", on_dask=True, n_jobs=n_jobs)
+    problem = pose(data, target, columns, exclude, states="some", on_dask=True, n_jobs=n_jobs)
     wanted = read_goal(problem.target, goal)
+    chance = Chance.of(problem.table, alpha)
     lens = score_lens(score, support, wanted.goal_rows, wanted.other_rows)
     with Workers(n_jobs, progress, "ranges") as workers:
-        tilings = tile_columns(
-            with_few_values_coded(problem, workers), wanted, bins, edges, workers
-        )
+        problem = with_few_values_coded(problem.on_raw_scales(), workers)
+        tilings = tile_columns(problem, wanted, bins, edges, workers)
+        tilings = tilings if score == "novel" else telling_tilings(tilings, wanted, chance)
         ranges = best_ranges(tilings, lens, optional_whole("top", top), workers)
-    return Rules(
-        tuple(Rule((r.condition,), r.score, wanted, *r.counts) for r in ranges), wanted, score
+    evidence = _evidence(np.array([r.counts for r in ranges]).reshape(-1, 2), wanted, chance)
+    rules = (
+        Rule(
+            (r.condition,),
+            r.score,
+            wanted,
+            *r.counts,
+            None,
+            p_value(own, [r.cost]),
+            problem.left_out,
+        )
+        for r, own in zip(ranges, evidence.tolist(), strict=True)
     )
+    return Rules(tuple(rules), wanted, score, problem.left_out)
+
+
+def _evidence(counts: Floats, goal: Goal, chance: Chance) -> Floats:
+    return np.abs(chance.evidence(counts, np.array([goal.goal_rows, goal.other_rows]) - counts))
+
+
+def rule_of(
+    problem: Problem,
+    goal: Goal,
+    chance: Chance,
+    conditions: tuple[Condition, ...],
+    score: float,
+    counts: Floats,
+    costs: list[float],
+) -> Rule:
+    """A rule of ranges that had these costs."""
+    own = p_value(float(_evidence(counts, goal, chance)), costs)
+    return Rule(conditions, float(score), goal, *counts.tolist(), None, own, problem.left_out)
+
+
+def telling_tilings(tilings: list[Tiling], goal: Goal, chance: Chance) -> list[Tiling]:
+    """Those with a range that beats chance."""
+    if not chance.is_tested:
+        return tilings
+    evidence = _evidence(np.concatenate([tiling.matched for tiling in tilings]), goal, chance)
+    sizes = np.array([len(tiling.matched) for tiling in tilings])
+    bars = np.repeat([tiling.cost + chance.bar for tiling in tilings], sizes)
+    paying = set(np.arange(len(tilings)).repeat(sizes)[evidence > bars].tolist())
+    return [tiling for at, tiling in enumerate(tilings) if at in paying]
 
 
 def best_ranges(
@@ -97,10 +145,17 @@ def best_ranges(
 
     def range_at(at: int) -> Range:
         tiling, place = owners[at]
-        found = place, len(tiling.matched), tuple(counts[at].tolist()), float(scores[at])
+        found = (
+            place,
+            len(tiling.matched),
+            tuple(counts[at].tolist()),
+            float(scores[at]),
+            tiling.cost,
+        )
         return Range(tiling.condition(place), *found)
 
-    chosen = best_first(scores)[:top].tolist()
+    large = np.flatnonzero(scores > -np.inf)
+    chosen = large[best_first(scores[large])][:top].tolist()
     return workers.each(range_at, chosen, sum(owners[at][0].seconds for at in chosen[:10]))
 
 
@@ -109,19 +164,24 @@ def tile_columns(
 ) -> list[Tiling]:
     bins, edges = whole("bins", bins, 2, MOST_BINS), one_of("edges", edges, ["width", "quantile"])
     parts, others = problem.parts, other_classes(problem, goal)
-    gaps_of = parts.quantiles(problem.ordered if edges == "quantile" else [], bins)
+    # Widths mean nothing among the tops of bins.
+    counted = [c for c in problem.ordered if edges == "quantile" or c.tops_of is not None]
+    gaps_of, by_count = parts.quantiles(counted, bins, fill=True), {c.name for c in counted}
 
     def count(_: int, column: Column) -> tuple[Coding, Floats]:
         if isinstance(column, NominalColumn):
             codes = column.coding._replace(cardinality=len(column.states.levels) + 1)
         else:
-            starts = width_edges(column, bins) if edges == "width" else gaps_of(column)[0]
+            starts = gaps_of(column)[0] if column.name in by_count else width_edges(column, bins)
             codes = parts.bins(column, starts)
         return codes, parts.dense([codes, others])
 
+    def cost(ranges: int) -> float:
+        return math.log(2 * max(ranges, 1) * len(problem.columns))
+
     def tile(column: Column, codes: Coding, counts: Floats) -> Tiling:
         if isinstance(column, NominalColumn):
-            return tile_values(column, counts)
+            return tile_values(column, counts)._replace(cost=cost(len(counts) - 1))
         stops, merged = merge_ranges(counts[:-1], 1 / bins)
 
         def gaps() -> tuple[Array, Array]:
@@ -130,7 +190,9 @@ def tile_columns(
             above = np.searchsorted(filled, stops[:-1])
             return highs[filled[above - 1]], lows[filled[above]]
 
-        return tile_line(column, merged + counts[-1], gaps)._replace(seconds=2e-9 * problem.rows)
+        return tile_line(column, merged + counts[-1], gaps)._replace(
+            seconds=2e-9 * problem.rows, cost=cost(2 * len(counts))
+        )
 
     seconds = 5e-9 * problem.rows * len(problem.columns)
     codes, counts = zip(*each_column(count, problem.columns, workers, seconds), strict=True)
@@ -140,9 +202,10 @@ def tile_columns(
 def tile_values(column: NominalColumn, counts: Floats) -> Tiling:
     """A range for each value that occurs. The last of the counts is that of missing."""
     present = np.flatnonzero(counts[:-1].any(axis=1))
+    domain = Domain.of(column)
 
     def condition(place: int) -> Condition:
-        return replace(Domain.of(column).condition(present[place]), missing=True)
+        return replace(domain.condition(present[place]), missing=domain.has_missing)
 
     return Tiling(counts[present] + counts[-1], condition)
 
@@ -152,10 +215,11 @@ def tile_line(
 ) -> Tiling:
     """Intervals cut in the gaps between the nearest values on either side."""
     made: list[Binning] = []
+    source = Source.of(column)
 
     def condition(place: int) -> Condition:
         if not made:
             made.append(Binning(cuts_between(column, *gaps()), column.categories))
-        return made[0].condition(column.name, place, missing=True)
+        return Condition.of_bins(column.name, made[0], place, place, source.has_missing, source)
 
     return Tiling(matched, condition)

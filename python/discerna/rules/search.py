@@ -1,5 +1,7 @@
 """Rules by beam search over thresholds and sets of values."""
 
+from collections.abc import Iterator
+from itertools import islice
 from operator import attrgetter
 from typing import Any
 
@@ -9,92 +11,164 @@ from discerna.models.condition import Condition
 from discerna.models.goal import Goal
 from discerna.models.rule import Rule
 from discerna.rules.conjunctions import Level, beam_width, search_conjunctions
-from discerna.rules.masks import Conditions
+from discerna.rules.findings import Candidate, Findings
+from discerna.rules.masks import Conditions, by_column
 from discerna.rules.polishing import passing, polished_conjunction, sums_of
 from discerna.rules.ranges import best_ranges, tile_columns
-from discerna.rules.scores import best_first, class_pairs
+from discerna.rules.scores import best_first, class_pairs, is_against_goal, patient
 from discerna.rules.subsets import LEAST_SCORE, best_subsets
 from discerna.table.arrays import TIE, Array, Floats
 from discerna.table.binned_rows import BinnedRows, candidate_count
 from discerna.table.candidates import candidate_limit, with_candidates
-from discerna.table.lens import Lens
+from discerna.table.chance import Chance
+from discerna.table.demands import Demands
+from discerna.table.lens import LINEAR, NOVEL, Lens
 from discerna.table.options import real, whole
 from discerna.table.problem import Problem
 from discerna.table.workers import Workers
 
 _CANDIDATES = 15
 _WIDTH = 3
-_BLAMES = (0.4, 0.1)
-"""Counting other rows for less favours wider selections, which later conditions can clean."""
+_BLAMES = (1.0, 0.3)
+_UNTESTED_BLAMES = (0.4, 0.1)
 _MOST_TRIED = 1000
 
 
 def rules_by_search(
     problem: Problem,
     goal: Goal,
-    lens: Lens,
+    lenses: list[Lens],
     workers: Workers,
     *,
+    alpha: float | None = 0.05,
     max_conditions: int = 4,
     top: int = 10,
     max_overlap: float = 0.9,
     beam: Any = "auto",
     candidates: int | None = None,
     cut: float = 0.1,
-) -> list[Rule]:
-    """The best rule found, then the next best that select rows unlike those of any before."""
+) -> list[list[Rule]]:
+    """For each score, the best rules that beat chance and are unlike each other."""
     depth, top = whole("max_conditions", max_conditions, 1, 20), whole("top", top)
     max_overlap, cut = real("max_overlap", max_overlap, 0, 1 - TIE), real("cut", cut, 0, 1)
+    chance = Chance.of(problem.table, alpha)
+    if lenses[0].kind == NOVEL:
+        # Being rare is no claim about the goal.
+        chance = Chance.of(problem.table, None)
     candidates = candidate_limit(problem, candidates)
     problem = with_candidates(problem, candidates, workers)
-    pairs = class_pairs(problem, goal)
-    rows = BinnedRows(problem, pairs, candidate_count(problem, candidates, _CANDIDATES), workers)
+    count = candidate_count(problem, candidates, _CANDIDATES)
+    demands = Demands(chance, len(problem.columns))
+    rows = BinnedRows(problem, class_pairs(problem, goal), count, demands, workers)
     width = beam_width(rows, beam, _WIDTH, depth, 1, intervals=True)
-    lenses = [lens, *(lens._replace(blame=blame) for blame in _BLAMES)]
-    levels = list(search_conjunctions(rows, rows.everything, lenses, depth, width, True))
-    scores, sizes, origins, columns, masks = _ranked(levels, lens)
-    conditions = Conditions(rows)
-
-    def rule(own: list[Condition], sums: Floats) -> Rule:
-        own = sorted(own, key=attrgetter("column"))
-        return Rule(tuple(own), float(lens(sums[None])[0]), goal, *sums.tolist())
-
-    def found_at(at: int) -> tuple[list[Condition], Floats]:
-        steps, sums = levels[sizes[at]].path_to(origins[at], int(columns[at]))
-        return conditions.conjunction(steps, [a + b for a, b in sums]), sums[-1]
-
-    # The published method may OR ranges, which this search does not, so its best competes too.
-    ranges = best_ranges(tile_columns(problem, goal, 16, "width", workers), lens, 10, workers)
-    leaders = best_subsets(problem, ranges, goal, lens, 1, 0.1, depth, workers)
-    if len(scores):
-        everyone = problem.parts.everyone()
-        own, members = polished_conjunction(problem, pairs, found_at(0)[0], lens, everyone)
-        leaders.insert(0, rule(own, sums_of(problem, pairs, [members])[0]))
-    if not leaders:
-        return []
-    best = leaders[-1] if leaders[-1].score > leaders[0].score + TIE else leaders[0]
-
-    count = int(np.count_nonzero(scores >= cut * best.score - TIE))
-    firsts = np.cumsum([0, *(len(level.paths) for level in levels)])
-    others = rows.unlike(
-        passing(problem, best),
-        [level.selections for level in levels],
-        ((firsts[sizes] + origins)[:count], columns[:count], masks[:count]),
-        top - 1,
-        max_overlap,
-    )
-    return [best, *(rule(*found_at(at)) for at in others)]
+    searches = (_Search(rows, goal, lens, depth, width, workers) for lens in lenses)
+    return [search.best(top, max_overlap, cut) for search in searches]
 
 
-def _ranked(levels: list[Level], lens: Lens) -> list[Array]:
-    """(score, level, origin, column, mask) of the proposals that beat their parents, best first."""
-    parts = []
-    for size, level in enumerate(levels):
-        scores = level.next.values[:, 0]
-        bar = np.maximum(lens(level.selections.sums) * (size > 0), LEAST_SCORE) + TIE
-        origins, columns = np.nonzero(scores > bar[:, None])
-        masks = level.next.masks[origins, 0, columns]
-        parts.append((scores[origins, columns], np.full(len(masks), size), origins, columns, masks))
-    fields = [np.concatenate(field) for field in zip(*parts, strict=True)]
-    order = best_first(fields[0])[:_MOST_TRIED]
-    return [field[order] for field in fields]
+class _Search:
+    def __init__(
+        self, rows: BinnedRows, goal: Goal, lens: Lens, depth: int, width: int | None,
+        workers: Workers,
+    ) -> None:  # fmt: skip
+        self._rows, self._goal, self._lens, self._depth = rows, goal, lens, depth
+        self._conditions, self._workers = Conditions(rows), workers
+        self._is_tested = rows.demands.chance.is_tested
+        sign = 0 if lens.kind == NOVEL else -1 if is_against_goal(lens) else 1
+        self._findings = Findings(rows, goal, sign)
+        blames = _BLAMES if self._is_tested else _UNTESTED_BLAMES
+        lenses = [lens._replace(is_strict=True), *(patient(lens, blame) for blame in blames)]
+        levels = list(search_conjunctions(rows, rows.everything, lenses, depth, width, True))
+        self._found = _Found(levels, lens, 0.0 if lens.kind == LINEAR else LEAST_SCORE)
+
+    def best(self, top: int, max_overlap: float, cut: float) -> list[Rule]:
+        first = self._surest() if self._is_tested else self._highest()
+        if first is None:
+            return []
+        found, problem = self._found, self._rows.problem
+        others = self._findings.unlike(
+            passing(problem, first),
+            np.array([first.goal_rows, first.other_rows]),
+            found.candidates(best_first(found.scores), cut * first.score - TIE),
+            max_overlap,
+        )
+        rules = [first]
+        for candidate in islice(others, max(top - 1, self._is_tested)):
+            leads = len(rules) == 1 and self._score(candidate.sums) > first.score + TIE
+            own = self._conditions.conjunction(candidate.steps)
+            rules.append(self._polished(candidate) if leads else self._rule(own, candidate))
+        order = best_first(np.array([rule.score for rule in rules]))
+        return [
+            rules[at] for at in order[:top] if rules[at].score >= cut * rules[order[0]].score - TIE
+        ]
+
+    def _surest(self) -> Rule | None:
+        """Noise can lift a vaguer rule's score above it, so the others must add to this one."""
+        order = best_first(self._findings.evidence(self._found.sums))
+        return next(map(self._polished, self._findings.real(self._found.candidates(order))), None)
+
+    def _highest(self) -> Rule | None:
+        """The published method may OR ranges, which this search does not, so its best competes."""
+        problem, goal, lens, workers = self._rows.problem, self._goal, self._lens, self._workers
+        best = islice(self._found.candidates(best_first(self._found.scores)), 1)
+        ranges = best_ranges(tile_columns(problem, goal, 16, "width", workers), lens, 10, workers)
+        chance = self._rows.demands.chance
+        ored = best_subsets(problem, ranges, goal, lens, 1, 0.1, self._depth, chance, workers)
+        rules = [*map(self._polished, best), *(r for r in ored if r.score > self._found.least)]
+        if not rules:
+            return None
+        return rules[-1] if rules[-1].score > rules[0].score + TIE else rules[0]
+
+    def _polished(self, candidate: Candidate) -> Rule:
+        rows, problem = self._rows, self._rows.problem
+        steps = {problem.names[j]: (j, mask) for j, mask in by_column(candidate.steps)}
+
+        def pays(condition: Condition, kept: Floats, turned_away: Floats) -> bool:
+            evidence = self._findings.evidence(kept, turned_away)
+            return bool(evidence > rows.cost_of(*steps[condition.column]))
+
+        own, members = polished_conjunction(
+            problem,
+            rows.pairs,
+            self._conditions.conjunction(candidate.steps),
+            self._lens,
+            problem.parts.everyone(),
+            pays if self._is_tested else None,
+        )
+        sums = sums_of(problem, rows.pairs, [members])[0]
+        rule = self._rule(own, Candidate([steps[c.column] for c in own], sums))
+        if self._is_tested and not rows.demands.chance.admits(rule.p_value):
+            return self._rule(self._conditions.conjunction(candidate.steps), candidate)
+        return rule
+
+    def _rule(self, conditions: list[Condition], candidate: Candidate) -> Rule:
+        return Rule(
+            tuple(sorted(conditions, key=attrgetter("column"))),
+            self._score(candidate.sums),
+            self._goal,
+            *candidate.sums.tolist(),
+            p_value=self._findings.p_value(*candidate),
+            left_out=self._rows.problem.left_out,
+        )
+
+    def _score(self, sums: Floats) -> float:
+        return float(self._lens(sums[None])[0])
+
+
+class _Found:
+    """The proposals that score above their parents, and above `least`."""
+
+    def __init__(self, levels: list[Level], lens: Lens, least: float) -> None:
+        self._levels, self.least = levels, least
+        places, sums = [], []
+        for size, level in enumerate(levels):
+            bar = np.maximum(lens(level.sums) if size else np.zeros(1), least) + TIE
+            origins, columns = np.nonzero(level.next.values[:, 0] > bar[:, None])
+            places.append(np.column_stack([np.full(len(origins), size), origins, columns]))
+            sums.append(level.next.sums[origins, 0, columns])
+        self._places, self.sums = np.concatenate(places), np.concatenate(sums)
+        self.scores = lens(self.sums)
+
+    def candidates(self, order: Array, least: float = 0.0) -> Iterator[Candidate]:
+        for at in order[self.scores[order] >= least][:_MOST_TRIED].tolist():
+            size, origin, column = self._places[at].tolist()
+            yield Candidate(self._levels[size].path_to(origin, column), self.sums[at])

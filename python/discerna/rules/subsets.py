@@ -11,9 +11,10 @@ from discerna.models.condition import any_of
 from discerna.models.goal import Goal
 from discerna.models.rule import Rule
 from discerna.rules.polishing import passing
-from discerna.rules.ranges import Range, best_ranges, tile_columns
+from discerna.rules.ranges import Range, best_ranges, rule_of, telling_tilings, tile_columns
 from discerna.rules.scores import other_classes
 from discerna.table.arrays import TIE, Array, Floats, Mask, tie_ranks
+from discerna.table.chance import Chance
 from discerna.table.counts import Seen
 from discerna.table.lens import Lens
 from discerna.table.options import optional_whole, real, whole
@@ -30,20 +31,27 @@ _TASK_SECONDS, _FEWEST_WORDS = 0.005, 64
 def rules_from_ranges(
     problem: Problem,
     goal: Goal,
-    lens: Lens,
+    lenses: list[Lens],
     workers: Workers,
     *,
+    alpha: float | None = None,
     beam: int = 10,
     cut: float = 0.1,
     bins: int = 16,
     edges: str = "width",
     max_conditions: int | None = None,
-) -> list[Rule]:
-    """The best `beam` rules out of all subsets of the best `beam` ranges."""
+) -> list[list[Rule]]:
+    """For each score, the best `beam` rules out of all subsets of the best `beam` ranges."""
     beam, cut = whole("beam", beam, 1, MOST_RANGES), real("cut", cut, 0, 1)
     most = optional_whole("max_conditions", max_conditions) or MOST_RANGES
-    ranges = best_ranges(tile_columns(problem, goal, bins, edges, workers), lens, beam, workers)
-    return best_subsets(problem, ranges, goal, lens, beam, cut, most, workers)
+    chance = Chance.of(problem.table, alpha)
+    tilings = tile_columns(problem, goal, bins, edges, workers)
+    telling = telling_tilings(tilings, goal, chance)
+    found = (best_ranges(telling, lens, beam, workers) for lens in lenses)
+    return [
+        best_subsets(problem, ranges, goal, lens, beam, cut, most, chance, workers)
+        for ranges, lens in zip(found, lenses, strict=True)
+    ]
 
 
 def best_subsets(
@@ -54,6 +62,7 @@ def best_subsets(
     top: int,
     cut: float,
     most: int,
+    chance: Chance,
     workers: Workers,
 ) -> list[Rule]:
     """The `top` rules of at most `most` conditions that select different rows."""
@@ -86,10 +95,11 @@ def best_subsets(
         telling = [group for group in groups if len(group) < ranges[group[0]].siblings]
         if telling and rows not in rules:
             own = tuple(any_of([ranges[at].condition for at in group]) for group in telling)
-            rules[rows] = Rule(own, float(scores[subset]), goal, *counts[subset].tolist())
+            costs = [ranges[at].cost for group in telling for at in group]
+            rules[rows] = rule_of(problem, goal, chance, own, scores[subset], counts[subset], costs)
             if len(rules) == top:
                 break
-    return list(rules.values())
+    return [rule for rule in rules.values() if chance.admits(rule.p_value)]
 
 
 def _subset_counts(

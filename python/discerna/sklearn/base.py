@@ -1,6 +1,5 @@
 """From scikit-learn's X, y and sample_weight to a table and a target."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,24 +8,17 @@ from sklearn.utils import assert_all_finite
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
-from discerna.cuts.find import find_cuts
 from discerna.models.cuts import Cuts
-from discerna.table.arrays import Array
-from discerna.table.columns import NominalColumn
-from discerna.table.guards import refuse_numbers_as_text
+from discerna.table.arrays import Array, Floats
 from discerna.table.sources import is_frame, is_spread, read_column, refuse_spread
 from discerna.table.table import Table, as_table
+from discerna.table.values import exact_list
 from discerna.table.weights import checked_weights
-
-_FEW_VALUES = 10
-_FALLBACK_BINS = 3
 
 
 class Training(NamedTuple):
     table: Table
     target: Any
-    columns: list[str]
-    """The columns to search: all but text ids."""
 
 
 class Estimator(BaseEstimator):  # type: ignore[misc]
@@ -59,10 +51,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             if not weights.any():
                 raise ValueError("sample_weight is zero for every row, so there is nothing to fit")
             table = Table.assemble(((n, table.column(n)) for n in table), len(table), weights)
-        columns = [name for name in table if not _is_text_id(table.counted(), name)]
-        if not columns:
-            raise ValueError("every column is text with a value for nearly every row, like an id")
-        return Training(table, y, columns)
+        return Training(table, y)
 
     def _table(self, X: Any) -> Table:
         """New rows, whose columns scikit-learn matches by position."""
@@ -88,37 +77,23 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
 
 class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
-    def _learn_classes(self, training: Training, classes: Array) -> None:
+    def _learn_classes(self, training: Training, fitted: Array) -> None:
+        """A class whose rows all weigh 0 is not among the `fitted` ones, but keeps its place."""
+        table, classes = training.table, fitted
+        if table.counted_rows is not None:
+            classes = read_column("y", training.target).states.levels
         self.classes_ = classes.astype(training.target.dtype)
+        known = {label: place for place, label in enumerate(exact_list(classes))}
+        self._places = np.array([known[label] for label in exact_list(fitted)])
+
+    def _for_all_classes(self, shares: Floats) -> Floats:
+        if len(self._places) == len(self.classes_):
+            return shares
+        spread = np.zeros((len(shares), len(self.classes_)))
+        spread[:, self._places] = shares
+        return spread
 
 
-def _is_text_id(table: Table, name: str) -> bool:
-    column = table.column(name)
-    refuse_numbers_as_text(column)
-    if not isinstance(column, NominalColumn):
-        return False
-    return len(column.states.levels) > max(table.size / 2, _FEW_VALUES)
-
-
-def cuts_for_counting(training: Training, n_jobs: int | None) -> Cuts:
-    """Bins that make every ordered column countable.
-
-    A column of few values keeps them all. Others are cut by MDLP or, where that finds nothing,
-    into thirds, since they may still matter together with another column.
-    """
-    table, target, columns = training
-
-    def cut(names: list[str], **options: Any) -> Any:
-        return find_cuts(table, target, columns=names, n_jobs=n_jobs, **options) if names else {}
-
-    cuts = cut(columns, method="mdlp")
-    counted: Any = table.counted()
-    few = [name for name in cuts if counted.column(name).has_fewer_values(_FEW_VALUES + 1)]
-    uncut = [name for name in cuts if name not in few and not len(cuts[name])]
-    binnings, counts = dict(cuts.binnings), dict(cuts.counts)
-    for names, bins in ((few, _FEW_VALUES), (uncut, _FALLBACK_BINS)):
-        if found := cut(names, method="quantile", bins=bins):
-            binnings |= found.binnings
-            counts |= found.counts
-    result: Cuts = replace(cuts, binnings=binnings, counts=counts, method="mdlp or quantile")
-    return result
+def kept_cuts(model: Any) -> Cuts:
+    """The bins of a search that counts states, which are none if there was no measurement."""
+    return model.cuts or Cuts({}, "none")

@@ -10,6 +10,7 @@ from discerna.cuts.find import METHODS, METHODS_WITHOUT_TARGET, find_cuts
 from discerna.models.binning import Binning
 from discerna.sklearn.base import Estimator
 from discerna.table.arrays import Array
+from discerna.table.labels import Labels
 from discerna.table.matching import locate
 from discerna.table.options import one_of
 from discerna.table.states import stacked, with_missing
@@ -32,10 +33,11 @@ class Discretizer(TransformerMixin, Estimator):  # type: ignore[misc]
         min_bin_size: float | None = None,
         fixed: Any = None,
         options: dict[str, Any] | None = None,
+        columns: Any = None,
         n_jobs: int | None = None,
     ) -> None:
         self.method, self.encode, self.bins, self.min_bin_size = method, encode, bins, min_bin_size
-        self.fixed, self.options, self.n_jobs = fixed, options, n_jobs
+        self.fixed, self.options, self.columns, self.n_jobs = fixed, options, columns, n_jobs
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -49,19 +51,20 @@ class Discretizer(TransformerMixin, Estimator):  # type: ignore[misc]
         if not isinstance(self.options, dict | None):
             raise TypeError(f"options must be a dict, not {self.options!r}")
         y = None if self.method in METHODS_WITHOUT_TARGET else y
-        table, target, columns = self._training(X, y, sample_weight)
+        table, target = self._training(X, y, sample_weight)
         limits = {"bins": self.bins, "min_bin_size": self.min_bin_size, "fixed": self.fixed}
         options = {name: value for name, value in limits.items() if value is not None} | (
             self.options or {}
         )
         self.model_ = cuts = find_cuts(
-            table, target, method=self.method, columns=columns, n_jobs=self.n_jobs, **options
+            table, target, method=self.method, columns=self.columns, n_jobs=self.n_jobs, **options
         )
         self._typical = {
             name: _bin_values(cuts.binnings[name], cuts.counts[name].extremes)
             if name in cuts
             else table.counted().column(name).states.levels
-            for name in columns
+            for name in self._names
+            if name in cuts or name in cuts.nominal
         }
         return self
 
@@ -82,7 +85,8 @@ class Discretizer(TransformerMixin, Estimator):  # type: ignore[misc]
     def _codes(self, binned: Table, name: str) -> Array:
         if name in self.model_:
             return binned[name]
-        places = locate(binned.column(name), self._typical[name]).astype(np.int64)
+        column = Labels(self._typical[name]).recognized(binned.column(name))
+        places = locate(column, self._typical[name]).astype(np.int64)
         return np.where(places < len(self._typical[name]), places, -1)
 
     def inverse_transform(self, X: Any) -> Array:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from discerna._kernels.selection import Selector, pair_sums, shared_weights
+from discerna._kernels.selection import Selector, class_sums, pair_sums
 from discerna._kernels.strided import transpose
 from discerna.table.arrays import Array, Floats, Mask
 from discerna.table.lazy import lazy
@@ -55,19 +55,47 @@ class BinnedPart:
         workers.each_slice(run, len(origins), 1.5e-10 * self._codes.size)
         return found
 
-    def passing(self, parents: Array, origins: Array, columns: Array, masks: Array) -> Array:
-        return self._selector.passing(parents, origins, columns, masks)
+    def square_sums(self, selected: Selected) -> Floats:
+        return self._selector.square_sums(selected.bits)
+
+    def conjunctions(self, everyone: Selected, steps: Array, paths: Array) -> "Conjunctions":
+        """Of paths[conjunction, place], which number the `steps` (column, mask), or are -1."""
+        columns, masks = np.ascontiguousarray(steps.T)
+        passed = self._selector.passing(everyone.bits[0], columns.astype(np.intp), masks)
+        bits = np.concatenate([passed, everyone.bits])[paths]
+        return Conjunctions(bits, np.bitwise_and.reduce(bits, axis=1), everyone.bits[0])
+
+    def lone_failures(self, found: "Conjunctions", weights: Floats | None) -> Floats:
+        """[conjunction, place, class] of the rows that fail only the step at that place."""
+        failed = ~found.steps
+        once, twice = failed[:, 0].copy(), np.zeros_like(found.bits)
+        for place in range(1, failed.shape[1]):
+            twice |= once & failed[:, place]
+            once |= failed[:, place]
+        failed &= ~twice[:, None]
+        alone = failed.reshape(-1, failed.shape[2])
+        return class_sums(alone, found.everyone, self._goal, weights).reshape(len(failed), -1, 2)
+
+    def shared_sums(
+        self, found: "Conjunctions", some: Array, other: Array, weights: Floats | None
+    ) -> Floats:
+        """[conjunction, class] of the rows that are also in the bitset `other`."""
+        return class_sums(found.bits[some], other, self._goal, weights)
+
+    @lazy
+    def _goal(self) -> Array:
+        return bitsets(self._pairs[:, 0] > 0)
 
 
-def joined_bits(levels: list[Selected]) -> Array:
-    return np.concatenate([level.bits for level in levels])
+class Conjunctions(NamedTuple):
+    """As bitsets: the rows that pass each step, those that pass all of them, and all rows."""
 
+    steps: Array
+    bits: Array
+    everyone: Array
 
-def weights_within(
-    bits: Array, chosen: Array, others: Array | None, other: int, weights: Floats | None
-) -> Floats:
-    """The weight of each `bits[chosen[i]]`, within `others[other]` if there are any."""
-    return shared_weights(bits, chosen, None if others is None else others[other], weights)
+    def bits_of(self, at: int) -> Array:
+        return np.asarray(self.bits[at])
 
 
 def sums_among(pairs: Floats, members: Mask) -> Floats:

@@ -9,6 +9,7 @@ from discerna._kernels.histogram import joint_keys
 from discerna._kernels.impurity import block_impurities
 from discerna._kernels.partition import Blocks
 from discerna.table.arrays import Array, Floats
+from discerna.table.counts import minorities
 from discerna.table.spread.blocks import SummedBlocks
 from discerna.table.states import Coding, Codings, States, code_columns
 
@@ -67,6 +68,12 @@ def impurities(blocks: AnyBlocks, weights: Floats | None, kind: str) -> Floats:
 def conflict(blocks: AnyBlocks, weights: Floats | None) -> float:
     """The pairs of rows that share a block but not a class."""
     return float(impurities(blocks, weights, "conflict").sum())
+
+
+def errors(blocks: AnyBlocks, weights: Floats | None) -> float:
+    """The rows that are not of their block's largest class."""
+    starts, _, counts = blocks.class_counts(weights)
+    return minorities(counts, starts)
 
 
 def each_against_the_rest(

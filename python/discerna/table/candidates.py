@@ -8,7 +8,7 @@ import numpy as np
 from discerna.table.arrays import Array, code_type
 from discerna.table.batches import each_column, encode_small
 from discerna.table.coded import CodedColumn
-from discerna.table.columns import Column, OrderedColumn
+from discerna.table.columns import OrderedColumn
 from discerna.table.options import optional_whole
 from discerna.table.problem import Problem
 from discerna.table.states import States
@@ -32,7 +32,8 @@ def with_few_values_coded(problem: Problem, workers: Workers) -> Problem:
     """The same problem, with its ordered columns of few values counted instead of sorted."""
     if problem.parts.spread or problem.rows < _LEAST_CODED_ROWS:
         return problem
-    few = [c for c in problem.ordered if c.categories is None and _repeats_often(c.values)]
+    plain = [c for c in problem.ordered if type(c) is OrderedColumn and c.categories is None]
+    few = [column for column in plain if _repeats_often(column.values)]
     encode_small(few, workers)
     unread = [column for column in few if "states" not in vars(column)]
     found = each_column(
@@ -41,7 +42,7 @@ def with_few_values_coded(problem: Problem, workers: Workers) -> Problem:
     for column, own in zip(unread, found, strict=True):
         column.states = own
     coded = [CodedColumn(column.name, column.states) for column in few]
-    return _with_columns(problem, coded, coded) if coded else problem
+    return problem.with_columns(coded, coded)
 
 
 def _repeats_often(values: Array) -> bool:
@@ -50,13 +51,6 @@ def _repeats_often(values: Array) -> bool:
     sample.sort()
     rises = sample[:-1] < sample[1:]
     return int(np.count_nonzero(rises[:-1] & rises[1:])) < _SAMPLED // 32
-
-
-def _with_columns(
-    problem: Problem, columns: Sequence[Column], stand_ins: Sequence[Column]
-) -> Problem:
-    table = problem.table._recoded(columns, stand_ins)
-    return Problem(table, problem.target.within(table), list(map(table.column, problem.names)))
 
 
 def with_candidates(
@@ -79,12 +73,19 @@ def with_candidates(
 
     found = each_column(coarse, many, workers, 1e-8 * problem.rows * len(many))
     stand_ins = [
-        CodedColumn(c.name, States.each_once(highs, c.missing is not None), c.categories, lows)
+        CodedColumn(
+            c.name,
+            States.each_once(highs, c.missing is not None),
+            c.categories,
+            lows,
+            tops_of=c.tops_of,
+        )
         for c, ((lows, highs), _) in zip(many, found, strict=True)
     ]
-    return _with_columns(problem, [binned for _, binned in found], stand_ins)
+    return problem.with_columns([binned for _, binned in found], stand_ins)
 
 
 def _binned(column: OrderedColumn, lows: Array, highs: Array, has_missing: bool) -> CodedColumn:
     codes = column.bins(highs[:-1]).astype(code_type(len(highs) + has_missing), copy=False)
-    return CodedColumn(column.name, States(codes, highs, has_missing), column.categories, lows)
+    coded = States(codes, highs, has_missing)
+    return CodedColumn(column.name, coded, column.categories, lows, tops_of=column.tops_of)

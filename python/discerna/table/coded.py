@@ -1,5 +1,6 @@
 """An ordered column held as a narrow code for each row."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -25,9 +26,12 @@ class CodedColumn(OrderedColumn):
         coded: States,
         categories: Array | None = None,
         lowest: Array | None = None,
+        *,
+        binning: Any = None,
+        tops_of: Any = None,
     ) -> None:
         self.name, self.coded, self.categories, self.lowest = name, coded, categories, lowest
-        self.binning = self._absent = None
+        self.binning, self.tops_of, self._absent = binning, tops_of, None
         self.is_plain = self.awaits_small_states = self.is_whole = False
         labels = coded.levels if categories is None else categories[coded.levels]
         self.states = States(coded.codes, labels, coded.has_missing)
@@ -36,7 +40,8 @@ class CodedColumn(OrderedColumn):
         return len(self.coded.codes)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return CodedColumn, (self.name, self.coded, self.categories, self.lowest)
+        make = partial(CodedColumn, binning=self.binning, tops_of=self.tops_of)
+        return make, (self.name, self.coded, self.categories, self.lowest)
 
     @property
     def dtype(self) -> np.dtype[Any]:

@@ -14,16 +14,24 @@ from discerna.table.lazy import lazy
 from discerna.table.states import Coding, States, number_states, small_states
 from discerna.table.values import floor_in, floors_in
 
+Group: TypeAlias = tuple[Any, ...]
+
 _ROWS_A_BISECTION = 300
 
 
 class NominalColumn:
-    """Values without an order. `declared` means that the user asked for that."""
+    """Values without an order. `declared` means that the user asked for that.
 
-    def __init__(self, name: str, states: States, declared: bool = False) -> None:
+    A column of groups' names remembers the raw values in each of its `groups`.
+    """
+
+    def __init__(
+        self, name: str, states: States, declared: bool = False, groups: tuple[Group, ...] = ()
+    ) -> None:
         self.name = name
         self.states = states
         self.declared = declared
+        self.groups = groups
 
     def __len__(self) -> int:
         return len(self.states.codes)
@@ -40,20 +48,20 @@ class NominalColumn:
         return self.states.decode(self.states.codes)
 
     def take(self, rows: Array) -> "NominalColumn":
-        return NominalColumn(self.name, self.states.take(rows), self.declared)
+        return NominalColumn(self.name, self.states.take(rows), self.declared, self.groups)
 
     def owned(self) -> "NominalColumn":
         """The same column, sharing no memory with the caller's data."""
         codes, levels = self.states.codes.copy(), self.states.levels.copy()
         return NominalColumn(
-            self.name, States(codes, levels, self.states.has_missing), self.declared
+            self.name, States(codes, levels, self.states.has_missing), self.declared, self.groups
         )
 
 
 class ShortTexts(NominalColumn):
     """So few texts, none missing, that testing them one by one beats encoding them."""
 
-    declared = False
+    declared, groups = False, ()
 
     def __init__(self, name: str, texts: list[str]) -> None:
         self.name, self.texts = name, texts
@@ -74,6 +82,9 @@ class OrderedColumn:
     A column of bin numbers remembers its `binning`.
     """
 
+    tops_of: Any = None
+    """The binning, if each value is the top of a bin and stands for all of it."""
+
     def __init__(
         self,
         name: str,
@@ -87,9 +98,11 @@ class OrderedColumn:
         self._absent = absent
         self.categories = categories
         self.binning = binning
-        self.is_plain = absent is None and categories is None and values.dtype.kind in "iuf"
+        self.awaits_small_states = (
+            absent is None and categories is None and values.dtype.kind in "iuf"
+        )
+        self.is_plain = self.awaits_small_states and binning is None
         """Whether the values are numbers that stand for themselves, with NaN for missing."""
-        self.awaits_small_states = self.is_plain
         self.is_whole = False
         """Whether it is known to hold only whole numbers."""
 

@@ -101,3 +101,9 @@ class Seen(NamedTuple):
         for codes in self.codes[:-1]:
             changes[1:-1] |= codes[1:] != codes[:-1]
         return changes.nonzero()[0].astype(np.uint32)
+
+
+def minorities(counts: Floats, starts: Array) -> float:
+    """The sum of each run of counts, but for its largest."""
+    largest = np.maximum.reduceat(counts, starts[:-1]).sum() if len(counts) else 0
+    return float(counts.sum() - largest)

@@ -154,7 +154,7 @@ def _with_codes(column: Column, codes: Array) -> Column:
     levels = column.states.levels
     states = States(codes, levels, column.states.has_missing)
     if isinstance(column, NominalColumn):
-        return NominalColumn(column.name, states, column.declared)
+        return NominalColumn(column.name, states, column.declared, column.groups)
     if column.categories is not None:
         values = locate(NominalColumn(column.name, states), column.categories)
     elif len(levels):

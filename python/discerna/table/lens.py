@@ -19,6 +19,8 @@ class Lens(NamedTuple):
     least_b: float = 0.0
     support: float = 2.0
     blame: float = 1.0
+    least_rows: float = 0.0
+    is_strict: bool = False
 
     def __call__(self, sums: Floats) -> Floats:
         return lens_values(np.array(self, np.float64), np.ascontiguousarray(sums, np.float64))

@@ -11,7 +11,7 @@ from discerna.table.states import recoded
 from discerna.table.values import Written, exact_list, families
 
 
-def _check_comparable(name: str, found: set[str], expected: set[str]) -> None:
+def check_comparable(name: str, found: set[str], expected: set[str]) -> None:
     if found and expected and not found & expected:
         raise TypeError(
             f"column {name!r} holds {' and '.join(sorted(found))}, but the model compares it with "
@@ -19,7 +19,7 @@ def _check_comparable(name: str, found: set[str], expected: set[str]) -> None:
         )
 
 
-def _are_the_same(first: Array, second: Array) -> bool:
+def are_the_same(first: Array, second: Array) -> bool:
     """A quick test, which may miss equal values. For objects it compares addresses."""
     return first.dtype == second.dtype and first.tobytes() == second.tobytes()
 
@@ -27,9 +27,9 @@ def _are_the_same(first: Array, second: Array) -> bool:
 def locate(column: Column, levels: Array | Iterable[Any]) -> Array:
     """Each row's place among `levels`: their count if missing, and one more if not among them."""
     states = column.states
-    if isinstance(levels, np.ndarray) and _are_the_same(levels, states.levels):
+    if isinstance(levels, np.ndarray) and are_the_same(levels, states.levels):
         return states.codes
-    _check_comparable(column.name, states.families, families(levels))
+    check_comparable(column.name, states.families, families(levels))
     if states.levels.dtype == np.float32:
         levels = [np.float32(v) if isinstance(v, Written) else v for v in levels]
     known = exact_list(levels)
@@ -42,6 +42,8 @@ def locate(column: Column, levels: Array | Iterable[Any]) -> Array:
 
 def comparable(column: Column, bounds: Array | Iterable[Any], categories: Any) -> OrderedColumn:
     """The column on the scale of a model's bounds. An unknown category counts as missing."""
+    if isinstance(column, OrderedColumn) and column.binning is not None:
+        column = column.binning.on_scale_of(column, bounds, categories)
     if categories is not None:
         places = locate(column, categories)
         return OrderedColumn(column.name, places, places >= len(categories))
@@ -56,7 +58,7 @@ def comparable(column: Column, bounds: Array | Iterable[Any], categories: Any) -
         placeholder = np.zeros(len(column), np.asarray(list(bounds) or [0]).dtype)
         return OrderedColumn(column.name, placeholder, np.ones(len(column), bool))
     found = families(states.levels)
-    _check_comparable(column.name, found - families(bounds) or found, families(bounds))
+    check_comparable(column.name, found - families(bounds) or found, families(bounds))
     if states.levels.dtype == object:
         raise TypeError(f"column {column.name!r} holds text, which has no order to cut")
     levels = states.levels.view(np.uint8) if states.levels.dtype == bool else states.levels

@@ -71,17 +71,22 @@ class Parts:
         return self.sum(_missing_rows, column)
 
     def quantiles(
-        self, columns: Sequence[OrderedColumn], bins: int
+        self, columns: Sequence[OrderedColumn], bins: int, fill: bool = False
     ) -> Callable[[OrderedColumn], Gaps]:
         """What gives the `quantile_gaps` of any of these columns."""
         coded = [column for column in columns if isinstance(column, CodedColumn)]
         counts = self.add_up([self.dense([column.coding]) for column in coded])
-        known = self._wide_quantiles([c for c in columns if not isinstance(c, CodedColumn)], bins)
+        others = [column for column in columns if not isinstance(column, CodedColumn)]
+        known = self._wide_quantiles(others, bins, fill)
         for column, own in zip(coded, counts, strict=True):
-            known[column.name] = quantile_gaps(column.levels(), bins, own)
-        return lambda c: known[c.name] if c.name in known else quantile_gaps(c, bins, self.weights)
+            known[column.name] = quantile_gaps(column.levels(), bins, own, fill)
+        return lambda c: (
+            known[c.name] if c.name in known else quantile_gaps(c, bins, self.weights, fill)
+        )
 
-    def _wide_quantiles(self, columns: Sequence[OrderedColumn], bins: int) -> dict[str, Gaps]:
+    def _wide_quantiles(
+        self, columns: Sequence[OrderedColumn], bins: int, fill: bool
+    ) -> dict[str, Gaps]:
         """Those that are best found together. In memory, each is sorted when it is asked for."""
         return {}
 

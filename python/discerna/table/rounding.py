@@ -18,8 +18,10 @@ def cuts_between(column: OrderedColumn, lows: Array, highs: Array) -> Array:
 
     Integers get the cuts that the same numbers would get as floats, since one missing value turns
     them into floats in some containers. Integers too large for that, and times, keep their type;
-    the shortest time is the one in the longest unit.
+    the shortest time is the one in the longest unit. Between bins, it is the cut that parts them.
     """
+    if column.tops_of is not None:
+        return lows
     kind, dtype, highs = lows.dtype.kind, lows.dtype, column.gap_tops(lows, highs)
     if column.categories is not None:
         return lows.astype(np.int64)

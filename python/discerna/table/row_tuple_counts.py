@@ -58,7 +58,7 @@ class RowTupleCounts(TupleCounts):
             )
             return task.first_leaf, scorer.extend(
                 task.parents, self._numbers, level.places, task.low, task.high,
-                level.below_parent, level.varying_only,
+                level.below_parent, level.varying_only, self._handicap_in(task, level),
             )  # fmt: skip
 
         return workers.map(run, tasks, level.tasks, level.seconds)

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from discerna.table.arrays import Array, Floats, all_whole, frozen
+from discerna.table.arrays import TIE, Array, Floats, all_whole, frozen
 from discerna.table.batches import each_column, encode_small
 from discerna.table.columns import Column, NominalColumn, OrderedColumn
 from discerna.table.lazy import lazy
 from discerna.table.names import UnknownColumnError
+from discerna.table.options import real
 from discerna.table.parts import Parts
 from discerna.table.sources import (
     Loader,
@@ -92,7 +93,7 @@ class Table:
         if source is not data:
             columns = each_column(lambda _, own: own.owned(), columns, workers, 0)
         encode_small(columns, workers)
-        own = [NominalColumn(c.name, c.states, True) if c.name in declared else c for c in columns]
+        own = [_as_labels(c) if c.name in declared else c for c in columns]
         self._set(dict(zip(names, own, strict=True)), len(source), row_weights, source.roles)
 
     def _set(
@@ -262,6 +263,16 @@ class Table:
         """The rows for size thresholds: whole weights count, and fractional ones do not."""
         return self.total if self.counts_whole_rows else self._rows
 
+    @property
+    def rows_a_weight(self) -> float:
+        """What scales weights that are not all whole to a mean of 1."""
+        return self.size / self.total
+
+    def least_weight(self, name: str, size: Any) -> float:
+        """The weight that meets a least size: some rows or, between 0 and 1, a share of them."""
+        rows = real(name, size, 0)
+        return (rows * self.total if rows < 1 else rows / self.rows_a_weight) * (1 - TIE)
+
     def keep(self, slot: str, key: Hashable, make: Callable[[], Kept]) -> Kept:
         """Make something derived from this table, unless the slot holds it already."""
         held = self._kept.get(slot)
@@ -301,6 +312,11 @@ def open_table(data: Any, needed: Callable[[Table], Iterable[str]], counted: boo
     from discerna.table.spread.table import SpreadTable, header_of
 
     return SpreadTable.of(data, list(dict.fromkeys(needed(header_of(data)))), counted)
+
+
+def _as_labels(column: Column) -> NominalColumn:
+    groups = column.groups if isinstance(column, NominalColumn) else ()
+    return NominalColumn(column.name, column.states, True, groups)
 
 
 def _kind(column: Column) -> str:

@@ -11,7 +11,7 @@ from discerna._kernels.partition import whole_table
 from discerna.table.arrays import Array, Floats
 from discerna.table.columns import Column, NominalColumn
 from discerna.table.counts import dense_counts, example_rows, joint_states
-from discerna.table.guards import countable, refuse_missing
+from discerna.table.guards import refuse_missing, refuse_number_as_target
 from discerna.table.lazy import lazy
 from discerna.table.sources import is_spread, length, read_column, read_columns
 from discerna.table.states import Coding, States, stacked
@@ -31,6 +31,8 @@ class Target:
     states: States
     classes: Array
     counts: Floats
+    values: tuple[Column, ...]
+    """The columns that it is made of."""
 
     @property
     def coding(self) -> States | Coding:
@@ -155,7 +157,7 @@ def _encode(table: Table, columns: list[Column], names: list[str]) -> Target:
         raise ValueError("the table has no rows, or none with a weight above 0")
     for column in columns:
         refuse_missing(table.parts, column, "target", MISSING_ADVICE)
-        countable(column, "target")
+        refuse_number_as_target(column, column.name in names, amounts_too=False)
     parts = [column.states for column in columns]
     joint = joint_states(parts, len(table))
     classes = joint.levels
@@ -163,4 +165,6 @@ def _encode(table: Table, columns: list[Column], names: list[str]) -> Target:
         examples = example_rows(joint)
         classes = stacked([part.decode(part.codes[examples]) for part in parts], len(examples))
     counts = dense_counts([joint], len(table), table.exact_weights)
-    return Target(", ".join(c.name for c in columns), tuple(names), joint, classes, counts)
+    return Target(
+        ", ".join(c.name for c in columns), tuple(names), joint, classes, counts, tuple(columns)
+    )

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from discerna._kernels.tuples import Shortlists
-from discerna.table.arrays import Array, Floats
+from discerna.table.arrays import TIE, Array, Floats
 from discerna.table.blocks import AnyBlocks
 from discerna.table.problem import Problem
 from discerna.table.workers import Workers
@@ -25,6 +25,20 @@ class Task(NamedTuple):
     high: int
 
 
+class Handicap(NamedTuple):
+    """What keeps tuples of many states from winning by chance; see `Shortlists.raised`."""
+
+    entropies: Floats
+    """Each leaf's own."""
+    rates: Floats
+    """The share of that entropy which each further state removes by chance."""
+
+    @staticmethod
+    def of(entropies: Floats, classes: Array, rows: Floats) -> "Handicap":
+        """By Miller and Madow's bias."""
+        return Handicap(entropies, (classes - 1) / np.maximum(2 * rows * entropies, TIE))
+
+
 class Level(NamedTuple):
     """What the tasks that score tuples of one size have in common."""
 
@@ -35,6 +49,7 @@ class Level(NamedTuple):
     varying_only: bool
     tasks: int
     seconds: float
+    handicap: Handicap | None
 
 
 class TupleCounts(ABC):
@@ -87,13 +102,24 @@ class TupleCounts(ABC):
         return nanoseconds * 1e-9
 
     def score_all(
-        self, leaves: AnyBlocks, size: int, places: int, varying_only: bool, workers: Workers
+        self,
+        leaves: AnyBlocks,
+        size: int,
+        places: int,
+        varying_only: bool,
+        handicap: Handicap | None,
+        workers: Workers,
     ) -> Shortlists:
         """Each leaf's best tuples of this size, out of all."""
         columns = len(self.names)
         if size == 1:
             return self.extend(
-                leaves, np.empty((len(leaves), 1, 0), np.int32), places, varying_only, workers
+                leaves,
+                np.empty((len(leaves), 1, 0), np.int32),
+                places,
+                varying_only,
+                handicap,
+                workers,
             )
         on_bitsets = leaves is self.root and not self._weighted
         seconds = leaves.starts[-1] / self._rows * self._seconds(size, self._rows, on_bitsets)
@@ -112,11 +138,17 @@ class TupleCounts(ABC):
                     )
 
         steps = len(groups) * math.ceil(count / batch)
-        level = Level(size, places, True, varying_only, steps, seconds)
+        level = Level(size, places, True, varying_only, steps, seconds, handicap)
         return self._best(leaves, tasks(), level, workers)
 
     def extend(
-        self, leaves: AnyBlocks, parents: Array, places: int, varying_only: bool, workers: Workers
+        self,
+        leaves: AnyBlocks,
+        parents: Array,
+        places: int,
+        varying_only: bool,
+        handicap: Handicap | None,
+        workers: Workers,
     ) -> Shortlists:
         """Each leaf's best tuples among its `parents[leaf]`, each extended by one more column."""
         columns, (_, slots, size) = len(self.names), parents.shape
@@ -137,8 +169,15 @@ class TupleCounts(ABC):
             for slot in range(0, slots, slot_step)
             for low in range(0, columns, column_step)
         ]
-        level = Level(size + 1, places, False, varying_only, len(tasks), seconds)
+        level = Level(size + 1, places, False, varying_only, len(tasks), seconds, handicap)
         return self._best(leaves, iter(tasks), level, workers)
+
+    def _handicap_in(self, task: Task, level: Level) -> tuple[Floats, Floats, Floats] | None:
+        """As kernels take it."""
+        if level.handicap is None:
+            return None
+        entropies, rates = (own[task.first_leaf : task.last_leaf] for own in level.handicap)
+        return self._cardinalities.astype(np.float64), entropies, rates
 
     def _best(
         self, leaves: AnyBlocks, tasks: Iterator[Task], level: Level, workers: Workers

@@ -19,10 +19,14 @@ cdef struct Lens:
     double least_b
     double support
     double blame  # how much of the other side counts against plan or monitor; 1 in the score itself
+    double least_rows  # for a class, of a + b
+    double is_strict  # whether it takes only conditions that beat chance
 
 
 cdef inline double value_of(const Lens* lens, LensKind kind, double a, double b) noexcept nogil:
     cdef double best = lens.a_weight * a, rest = lens.b_weight * b
+    if a + b < lens.least_rows:
+        return -INFINITY
     if kind == LINEAR:
         return best + rest if b >= lens.least_b else -INFINITY
     if kind == LOWEST_MEAN:

@@ -145,27 +145,31 @@ def running_pairs(
     return results[0][:rank], results[1][:rank + 1]
 
 
-def quantile_places(
-    const number_t[::1] values, const double[::1] before, Py_ssize_t bins, bint complete=True
-):
-    """Where to part sorted values: at the change of value nearest to each equal share.
-
-    before[i] is the weight of the first i values, unless each weighs 1. With no more distinct
-    values than bins, every change is a place, if the values are `complete` and not just some.
-    """
-    cdef Py_ssize_t size = values.shape[0], found = 0, start, stop = 0, k, low, high, middle
-    result = np.empty(min(bins, size), np.intp)
+def distinct_places(const number_t[::1] values, Py_ssize_t most):
+    """Where sorted values change; None if there are over `most` distinct ones."""
+    cdef Py_ssize_t size = values.shape[0], found = 0, stop = 0
+    result = np.empty(min(most, size), np.intp)
     cdef Py_ssize_t[::1] places = result
-    while stop < size and found < bins:
+    while stop < size and found < most:
         stop = places[found] = first_above(values, values[stop], False)
         found += 1
-    if stop == size and complete:
-        return result[:max(found - 1, 0)]
+    return result[:max(found - 1, 0)] if stop == size else None
+
+
+def nearest_places(
+    const number_t[::1] values, const double[::1] before, const double[::1] shares
+):
+    """Where sorted values change nearest to each rising share of their weight, each place once.
+
+    before[i] is the weight of the first i values, unless each weighs 1.
+    """
+    cdef Py_ssize_t size = values.shape[0], found = 0, start, stop, k, low, high, middle
+    result = np.empty(shares.shape[0], np.intp)
+    cdef Py_ssize_t[::1] places = result
     cdef bint weighted = before is not None
     cdef double total = before[size] if weighted else size, share, below, above
-    found = 0
-    for k in range(1, bins):
-        share, low, high = k * total / bins, 1, size
+    for k in range(shares.shape[0]):
+        share, low, high = shares[k], 1, size
         while low < high:
             middle = (low + high) // 2
             if (before[middle] if weighted else middle) < share:

@@ -1,6 +1,6 @@
-"""Dropping cuts that others make redundant."""
+"""Dropping cuts that others make redundant, and splits that do not pay."""
 
-from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
 import numpy as np
 
@@ -31,4 +31,32 @@ def needed_cuts(
             if nearest[low] <= kept:
                 needed[low] = 1
                 kept = low
+    return result.view(bool)
+
+
+def varies_below(const int32_t[::1] parents, const int64_t[::1] labels):
+    """Whether each node's subtree holds several labels, not counting -1. Parents come first."""
+    cdef int64_t[::1] common = np.array(labels)
+    cdef Py_ssize_t node
+    cdef int64_t several = -2
+    with nogil:
+        for node in range(parents.shape[0] - 1, 0, -1):
+            if common[parents[node]] == -1:
+                common[parents[node]] = common[node]
+            elif common[parents[node]] != common[node]:
+                common[parents[node]] = several
+    return np.asarray(common) == several
+
+
+def paying_splits(const int32_t[::1] parents, const double[::1] surpluses):
+    """Which nodes split in the subtree of the largest total surplus. Leaves have a surplus of 0."""
+    cdef double[::1] totals = np.array(surpluses)
+    result = np.empty(parents.shape[0], np.uint8)
+    cdef uint8_t[::1] splits = result
+    cdef Py_ssize_t node
+    with nogil:
+        for node in range(parents.shape[0] - 1, 0, -1):
+            totals[parents[node]] += max(totals[node], 0)
+        for node in range(parents.shape[0]):
+            splits[node] = totals[node] > 1e-9 and (node == 0 or splits[parents[node]])
     return result.view(bool)

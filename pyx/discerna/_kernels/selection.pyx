@@ -98,38 +98,54 @@ cdef class Selector:
                     self.add_rows(others, -1, &histograms[i, 0, 0, 0])
 
     def passing(
-        self, const uint64_t[:, ::1] parents, const Py_ssize_t[::1] origins,
-        const Py_ssize_t[::1] columns, const uint64_t[::1] masks,
+        self, const uint64_t[::1] parent, const Py_ssize_t[::1] columns, const uint64_t[::1] masks
     ):
-        """The rows of each parents[origins[i]] that pass condition i."""
-        result = np.empty((origins.shape[0], self.words), np.uint64)
+        """The rows of the parent that pass each condition."""
+        result = np.empty((columns.shape[0], self.words), np.uint64)
         cdef uint64_t[:, ::1] rows = result
         cdef Py_ssize_t i
         with nogil:
-            for i in range(origins.shape[0]):
-                self.select(&parents[origins[i], 0], columns[i], masks[i], &rows[i, 0])
+            for i in range(columns.shape[0]):
+                self.select(&parent[0], columns[i], masks[i], &rows[i, 0])
+        return result
+
+    def square_sums(self, const uint64_t[:, ::1] selections):
+        """Where a row's pair is (weight times value, weight), each weighted sum of squares."""
+        result = np.zeros(selections.shape[0])
+        cdef double[::1] out = result
+        cdef Py_ssize_t i, w, row
+        cdef uint64_t bits
+        cdef double total
+        with nogil:
+            for i in range(selections.shape[0]):
+                total = 0
+                for w in range(self.words):
+                    bits = selections[i, w]
+                    while bits:
+                        row = 64 * w + discerna_lowest_bit(bits)
+                        bits &= bits - 1
+                        total += self.pairs[row, 0] * self.pairs[row, 0] / self.pairs[row, 1]
+                out[i] = total
         return result
 
 
-def shared_weights(
-    const uint64_t[:, ::1] rows, const Py_ssize_t[::1] chosen, const uint64_t[::1] other,
+def class_sums(
+    const uint64_t[:, ::1] rows, const uint64_t[::1] within, const uint64_t[::1] goal,
     const double[::1] weights,
 ):
-    """The weight of each rows[chosen[i]], or of its part that is in `other` if that is given."""
-    result = np.empty(chosen.shape[0])
-    cdef double[::1] out = result
+    """The weight of the goal's rows, and of the others, in each of `rows` and also `within`."""
+    result = np.empty((rows.shape[0], 2))
+    cdef double[:, ::1] out = result
     cdef const double* row_weights = optional_weights(weights)
-    cdef const uint64_t* within = NULL
-    cdef const uint64_t* own
-    cdef Py_ssize_t i
-    if other is not None:
-        within = &other[0]
+    cdef Py_ssize_t i, side, words = rows.shape[1]
+    cdef uint64_t[:, ::1] sides = np.empty((2, words), np.uint64)
+    cdef Path path = current_path()
     with nogil:
-        for i in range(chosen.shape[0]):
-            own = &rows[chosen[i], 0]
-            out[i] = weigh(
-                current_path(), row_weights, own, own if within == NULL else within, rows.shape[1]
-            )
+        for i in range(words):
+            sides[0, i], sides[1, i] = within[i] & goal[i], within[i] & ~goal[i]
+        for i in range(rows.shape[0]):
+            for side in range(2):
+                out[i, side] = weigh(path, row_weights, &rows[i, 0], &sides[side, 0], words)
     return result
 
 

@@ -20,7 +20,7 @@ cdef double TIE = 1e-12
 cdef class Shortlists:
     """For each leaf, its best distinct tuples: by entropy, then by their sorted column numbers.
 
-    A free place has infinite entropy and columns of -1.
+    A free place has infinite entropy and columns of -1. With a `handicap`, entropies are raised.
     """
 
     cdef readonly object entropies, tuples
@@ -28,8 +28,13 @@ cdef class Shortlists:
     cdef int32_t* members
     cdef Py_ssize_t places, size
     cdef Py_ssize_t[::1] filled
+    cdef const double[:] cardinalities, entropy_before, rates
+    cdef bint handicaps
 
-    def __cinit__(self, Py_ssize_t leaves, Py_ssize_t places, Py_ssize_t size):
+    def __cinit__(self, Py_ssize_t leaves, Py_ssize_t places, Py_ssize_t size, handicap=None):
+        self.handicaps = handicap is not None
+        if self.handicaps:
+            self.cardinalities, self.entropy_before, self.rates = handicap
         self.entropies = np.full((leaves, places), INFINITY)
         self.tuples = np.full((leaves, places, size), -1, np.int32)
         self.filled = np.zeros(leaves, np.intp)
@@ -41,6 +46,19 @@ cdef class Shortlists:
     cdef inline double bar(self, Py_ssize_t leaf) noexcept nogil:
         """Nothing above this entropy can enter."""
         return self.scores[(leaf + 1) * self.places - 1] + TIE
+
+    cdef inline double raised(
+        self, Py_ssize_t leaf, double entropy, const uint32_t* columns
+    ) noexcept nogil:
+        """Chance takes the share `lost` off any entropy. So raised, noise keeps the leaf's own."""
+        cdef double lost = 1
+        cdef Py_ssize_t i
+        if not self.handicaps:
+            return entropy
+        for i in range(self.size):
+            lost *= self.cardinalities[columns[i]]
+        lost = min((lost - 1) * self.rates[leaf], 1e6)
+        return entropy * (1 + lost) + lost * lost * self.entropy_before[leaf]
 
     cdef void offer(self, Py_ssize_t leaf, double score, const int32_t* columns) noexcept nogil:
         cdef double* scores = self.scores + leaf * self.places
@@ -85,6 +103,7 @@ cdef class Shortlists:
         cdef uint32_t[::1] columns = np.empty(self.size, np.uint32)
         cdef int32_t[::1] members = np.empty(self.size, np.int32)
         cdef Py_ssize_t leaf, slot, j
+        cdef double score
         with nogil:
             for leaf in range(parents.shape[0]):
                 for slot in range(parents.shape[1]):
@@ -95,7 +114,8 @@ cdef class Shortlists:
                         if entropies[leaf, slot, j] < INFINITY and sorted_numbers(
                             &columns[0], self.size, &numbers[0], &members[0]
                         ):
-                            self.offer(leaf, entropies[leaf, slot, j], &members[0])
+                            score = self.raised(leaf, entropies[leaf, slot, j], &columns[0])
+                            self.offer(leaf, score, &members[0])
 
     def merge(self, Shortlists other, Py_ssize_t first_leaf):
         """Offer all of `other`, whose leaves are ours from `first_leaf` on."""
@@ -187,7 +207,7 @@ cdef class Scorer:
 
     def extend(
         self, const int32_t[:, :, :] parents, const int32_t[::1] numbers, Py_ssize_t places,
-        Py_ssize_t low, Py_ssize_t high, bint below_parent, bint varying_only,
+        Py_ssize_t low, Py_ssize_t high, bint below_parent, bint varying_only, handicap,
     ):
         """Shortlist each leaf's parents[leaf - first] extended by each column in low..high.
 
@@ -195,7 +215,7 @@ cdef class Scorer:
         parent's last. The shortlists name column j as numbers[j].
         """
         cdef Py_ssize_t size = parents.shape[2], leaf, slot, i, j, stop
-        cdef Shortlists best = Shortlists(self.last - self.first, places, size + 1)
+        cdef Shortlists best = Shortlists(self.last - self.first, places, size + 1, handicap)
         cdef uint8_t* allowed = <uint8_t*>self.arena.empty(self.source.count, 1)
         cdef int32_t* members = <int32_t*>self.arena.empty(size + 1, sizeof(int32_t))
         cdef double entropy
@@ -222,7 +242,10 @@ cdef class Scorer:
                         entropy = nats(self.logs, self.costs[j]) / self.total
                         if entropy <= best.bar(leaf) and allowed[j]:
                             self.parent[size] = j
-                            if sorted_numbers(self.parent, size + 1, &numbers[0], members):
+                            entropy = best.raised(leaf, entropy, self.parent)
+                            if entropy <= best.bar(leaf) and sorted_numbers(
+                                self.parent, size + 1, &numbers[0], members
+                            ):
                                 best.offer(leaf, entropy, members)
         return best
 

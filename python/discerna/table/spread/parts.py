@@ -135,8 +135,10 @@ class SpreadParts(Parts):
         sums = [summed(self._local(value).tasks(), finish) for value, finish in jobs]
         return list(dask.compute(*sums))
 
-    def _wide_quantiles(self, columns: Sequence[OrderedColumn], bins: int) -> dict[str, Gaps]:
-        return quantile_gaps_of(self, columns, bins)
+    def _wide_quantiles(
+        self, columns: Sequence[OrderedColumn], bins: int, fill: bool
+    ) -> dict[str, Gaps]:
+        return quantile_gaps_of(self, columns, bins, fill)
 
     def _local(self, value: Any) -> Any:
         """What stands for an argument in a partition."""

@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from discerna._kernels.order import quantile_places
 from discerna.table.arrays import Array, Floats, Mask, kernel_numbers, sorted_distinct
 from discerna.table.coded import CodedColumn
 from discerna.table.columns import OrderedColumn
 from discerna.table.counts import dense_counts
-from discerna.table.even_bins import sorted_known
+from discerna.table.even_bins import even_places, sorted_known
 from discerna.table.parts import Gaps, Parts
 from discerna.table.runs import Profile, Runs
 from discerna.table.states import Coding
@@ -21,19 +20,25 @@ _MEDIAN_RUNS = 1024
 _SIGN = np.uint64(1 << 63)
 
 
-def quantile_gaps_of(parts: Parts, columns: Sequence[OrderedColumn], bins: int) -> dict[str, Gaps]:
+def quantile_gaps_of(
+    parts: Parts, columns: Sequence[OrderedColumn], bins: int, fill: bool
+) -> dict[str, Gaps]:
     # Only more bins than listed values make this false, and then a stand-in refuses.
     many = [column for column in columns if not column.has_fewer_values(bins + 1)]
     gaps = {}
-    for column, runs in zip(many, _runs_around(parts, many, bins, 0), strict=True):
-        before = np.append([0.0], runs.weights.cumsum())
-        places = quantile_places(kernel_numbers(runs.highs), before, bins, False)
+    for column, runs in zip(many, _runs_around(parts, many, bins, 0, fill), strict=True):
+        places = _even_places(runs, bins, fill)[0]
         gaps[column.name] = runs.highs[places - 1], runs.lows[places]
     return gaps
 
 
+def _even_places(runs: Runs, bins: int, fill: bool) -> tuple[Array, Floats]:
+    before = np.append([0.0], runs.weights.cumsum())
+    return even_places(kernel_numbers(runs.lows), kernel_numbers(runs.highs), before, bins, fill)
+
+
 def _runs_around(
-    parts: Parts, columns: Sequence[OrderedColumn], bins: int, enough: float
+    parts: Parts, columns: Sequence[OrderedColumn], bins: int, enough: float, fill: bool = False
 ) -> list[Runs]:
     """Runs such that each quantile lies in one of a single value, or of the share `enough`."""
     if not columns:
@@ -45,7 +50,7 @@ def _runs_around(
     while cuts:
         counted = parts.add_up([parts.each(_runs_at, kept, j, own) for j, own in cuts.items()])
         found |= {j: runs.filled() for j, runs in zip(cuts, counted, strict=True)}
-        narrower = {j: _narrower_cuts(found[j], bins, enough) for j in cuts}
+        narrower = {j: _narrower_cuts(found[j], bins, enough, fill) for j in cuts}
         cuts = {j: own for j, own in narrower.items() if own is not None}
     return list(found.values())
 
@@ -70,9 +75,9 @@ def _first_cuts(column: OrderedColumn) -> Array:
     return sorted_distinct(cuts.astype(column.dtype))
 
 
-def _narrower_cuts(runs: Runs, bins: int, enough: float) -> Array | None:
+def _narrower_cuts(runs: Runs, bins: int, enough: float, fill: bool) -> Array | None:
     passed = runs.weights.cumsum()
-    holding = sorted_distinct(np.searchsorted(passed, np.arange(1, bins) * passed[-1] / bins))
+    holding = sorted_distinct(np.searchsorted(passed, _even_places(runs, bins, fill)[1]))
     wide = (runs.lows < runs.highs) & (runs.weights > enough * passed[-1])
     still_open = holding[wide[holding]]
     if not len(still_open):

@@ -7,7 +7,7 @@ import numpy as np
 
 from discerna._kernels.histogram import joint_keys
 from discerna.table.arrays import Array, code_type
-from discerna.table.guards import countable, refuse_missing
+from discerna.table.guards import refuse_missing, refuse_number_as_target
 from discerna.table.histogram import histogram
 from discerna.table.lazy import lazy
 from discerna.table.sources import is_spread
@@ -59,7 +59,7 @@ def spread_target(table: SpreadTable, names: list[str]) -> Target:
     parts, columns = table.parts, [table.column(name) for name in names]
     for column in columns:
         refuse_missing(parts, column, "target", MISSING_ADVICE)
-        countable(column, "target")
+        refuse_number_as_target(column, True, amounts_too=False)
     classes = histogram(table, names).to_table()
     found = read_target(classes, names) if names else one_class(classes)
     codes: Any = columns[0].coding if len(columns) == 1 else None
@@ -67,7 +67,14 @@ def spread_target(table: SpreadTable, names: list[str]) -> Target:
         keys = _keys([classes.column(name).states for name in names], len(classes))
         codes = parts.each(_joint_classes, [c.coding for c in columns], parts.rows, keys)
     return SpreadTarget(
-        found.name, found.columns, found.states, found.classes, found.counts, parts, codes
+        found.name,
+        found.columns,
+        found.states,
+        found.classes,
+        found.counts,
+        tuple(columns),
+        parts,
+        codes,
     )
 
 

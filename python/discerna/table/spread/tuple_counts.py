@@ -63,7 +63,13 @@ class SummedTupleCounts(TupleCounts):
             if level.varying_only and level.size > 1:
                 asked.append(self._tallier.singles(first, last))
             tallies, replays = zip(*(self._asked(leaves, own) for own in asked), strict=True)
-            return list(tallies), partial(_shortlists, replays, parents, self._numbers, level)
+            own = (
+                parents,
+                self._numbers,
+                level._replace(handicap=None),
+                self._handicap_in(task, level),
+            )
+            return list(tallies), partial(_shortlists, replays, *own)
 
         at_once = max(_TASKS_A_TRIP // len(self._parts.tables.stored), 1)
         while some := list(islice(tasks, at_once)):
@@ -131,7 +137,12 @@ def _only_costs(replay: _Replay, conflict: bool, tally: Tally) -> Floats:
 
 
 def _shortlists(
-    replays: tuple[_Replay, ...], parents: Array, numbers: Array, level: Level, tallies: list[Tally]
+    replays: tuple[_Replay, ...],
+    parents: Array,
+    numbers: Array,
+    level: Level,
+    handicap: Any,
+    tallies: list[Tally],
 ) -> Shortlists:
     """The first tally is of the tuples. The last tells which columns vary in each leaf."""
     found = [replay(tally) for replay, tally in zip(replays, tallies, strict=True)]
@@ -142,7 +153,7 @@ def _shortlists(
         constant = found[-1][1] < 2
         in_parent: Any = constant[np.arange(len(parents))[:, None, None], parents].any(axis=2)
         entropies[in_parent[:, :, None] | constant[:, None]] = np.inf
-    best = Shortlists(len(parents), level.places, level.size)
+    best = Shortlists(len(parents), level.places, level.size, handicap)
     best.offer_extensions(parents, entropies, numbers)
     return best
 

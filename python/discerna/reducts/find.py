@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from discerna.cuts.measurements import Counted, by_class
 from discerna.models.reduct import Reduct
 from discerna.roughsets.hitting_sets import minimal_hitting_sets
 from discerna.roughsets.tolerance import Tolerance
@@ -16,7 +17,7 @@ from discerna.table.pairs import ColumnDiscerners, simplified
 from discerna.table.problem import Problem, pose
 from discerna.table.states import States
 from discerna.table.tuple_counts import TupleCounts
-from discerna.table.workers import Workers
+from discerna.table.workers import InlineWorkers, Workers
 
 _PAIRS_A_ROUND = 2000
 
@@ -40,6 +41,7 @@ def find_reduct(
     `exact` seeks the smallest, for up to `time_limit` seconds; the result says whether it is
     `optimal`. `max_size` asks for one of at most that many columns, and gives None if there is
     none. `tolerance` is the share of the discernible pairs that may be left together.
+    Measurements are counted in bins, which are the result's `cuts`.
 
     >>> find_reduct({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "c": [0, 0, 0, 1]}, [0, 1, 1, 0]).columns
     ('a', 'b')
@@ -53,9 +55,9 @@ def find_reduct(
     greedy_only = not flag("exact", exact) and max_size is None
     if tolerance and not greedy_only:
         raise ValueError("tolerance= is for the greedy search; drop it, or exact= and max_size=")
-    problem = pose(data, target, columns, exclude, states="all", on_dask=greedy_only, n_jobs=n_jobs)
-    aim = Tolerance(problem, tolerance)
     with Workers(n_jobs, progress, "reduct") as workers:
+        problem, cuts = _counted(data, target, columns, exclude, greedy_only, workers)
+        aim = Tolerance(problem, tolerance)
         best = _greedy(problem, aim, by_conflict, workers)
 
     lower_bound = None
@@ -79,7 +81,18 @@ def find_reduct(
             lower_bound = search.lower_bound()
     codings = [problem.columns[j].coding for j in best]
     names = tuple(problem.names[j] for j in sorted(best))
-    return Reduct(names, tuple(problem.names), aim.separation(codings), lower_bound)
+    return Reduct(
+        names, tuple(problem.names), aim.separation(codings), lower_bound, cuts, problem.left_out
+    )
+
+
+def _counted(
+    data: Any, target: Any, columns: Any, exclude: Any, on_dask: bool, workers: Workers
+) -> Counted:
+    problem = pose(
+        data, target, columns, exclude, states="binned", on_dask=on_dask, n_jobs=workers.threads
+    )
+    return by_class(problem, "amounts" if columns is None else "none", workers)
 
 
 def _greedy(problem: Problem, aim: Tolerance, by_conflict: bool, workers: Workers) -> list[int]:
@@ -133,18 +146,21 @@ def all_reducts(
 ) -> Iterator[Reduct]:
     """Every reduct (of at most `max_size` columns), lazily: there can be exponentially many."""
     max_size = optional_whole("max_size", max_size, least=0)
-    problem = pose(data, target, columns, exclude, states="all", n_jobs=n_jobs)
-    space, names = ColumnDiscerners(problem), tuple(problem.names)
     with Workers(n_jobs, progress, "clauses") as workers:
+        problem, cuts = _counted(data, target, columns, exclude, False, workers)
+        space, names = ColumnDiscerners(problem), tuple(problem.names)
         found = minimal_hitting_sets(space.all_clauses(workers), space.count, max_size)
-    return (Reduct(tuple(names[j] for j in chosen), names) for chosen in found)
+    return (
+        Reduct(tuple(names[j] for j in chosen), names, None, None, cuts, problem.left_out)
+        for chosen in found
+    )
 
 
 def find_core(
     data: Any, target: Any, *, columns: Any = None, exclude: Any = None
 ) -> tuple[str, ...]:
     """The columns that are in every reduct: those that alone discern some pair."""
-    problem = pose(data, target, columns, exclude, states="all")
+    problem = _counted(data, target, columns, exclude, False, InlineWorkers()).problem
     aim, codings = Tolerance(problem), [column.states for column in problem.columns]
     core = []
 

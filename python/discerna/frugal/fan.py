@@ -1,0 +1,110 @@
+"""The fan: trees that take the best single cues in order, as FFTrees does.
+
+On few rows, a search over all trees mostly fits noise among equally good cues. The fan makes far
+fewer choices, so the search must beat it by more than chance.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from discerna._kernels.chance import chi_squared_evidence
+from discerna.frugal.aims import ClassAim
+from discerna.models.condition import Condition
+from discerna.models.frugal_tree import FrugalTree
+from discerna.models.leaves import Leaf
+from discerna.rules.masks import Conditions
+from discerna.rules.polishing import passing, sums_of
+from discerna.rules.scores import best_first, other_classes
+from discerna.table.arrays import Floats, Mask
+from discerna.table.binned_rows import BinnedRows
+from discerna.table.lens import LINEAR, Lens
+from discerna.table.problem import Problem
+from discerna.table.states import Coding
+
+_FEW_LEVELS = 2
+
+
+def fan_unless_beaten(
+    rows: BinnedRows, aim: ClassAim, conditions: Conditions, depth: int, searched: list[FrugalTree]
+) -> list[FrugalTree]:
+    problem, best = rows.problem, aim.ranked(searched)[0]
+    if not rows.demands.chance.is_tested or aim.pays_cues or len(best.conditions) < 2:
+        return searched
+    proven = _proven_cues(rows, aim)
+    # The fan is no rival to a tree whose cue shows only in company.
+    if not {problem.names[j] for j in proven}.issuperset(best.columns):
+        return searched
+    cues = [conditions.of(*step) for step in list(proven.items())[:depth]]
+    sides = [problem.parts.each(_as_coding, passing(problem, cue)) for cue in cues]
+    counts = problem.parts.add_up(problem.parts.dense([*sides, other_classes(problem, aim.goal)]))
+    fan = aim.ranked(list(_trees(rows, aim, cues, counts, [], [], [])))
+    if not fan:
+        return searched
+    is_short = len(best.conditions) <= min(_FEW_LEVELS, len(fan[0].conditions))
+    if is_short and set(best.columns) <= set(fan[0].columns):
+        return searched
+    return searched if _beats(rows, aim, best, fan[0]) else fan
+
+
+def _proven_cues(rows: BinnedRows, aim: ClassAim) -> dict[int, int]:
+    """{column: mask} of each column's best condition that beats chance, the surest first."""
+    goal, everything = aim.goal, rows.everything
+    balanced = Lens(LINEAR, 1 / goal.goal_rows, -1 / goal.other_rows, is_strict=True)
+    found = rows.propose(everything, [balanced], False)
+    columns = [j for j in rows.proven if found.values[0, 0, j] > 0]
+    masks = found.masks[0, 0, columns].tolist()
+    costs = np.array(list(map(rows.cost_of, columns, masks)))
+    # Half the square of z, for the difference of the shares of the goal and of the rest.
+    variance = (1 / goal.goal_rows + 1 / goal.other_rows) / 4 / rows.demands.chance.scale
+    merits = found.values[0, 0, columns] ** 2 / variance / 2 - costs
+    return {columns[at]: masks[at] for at in best_first(merits)}
+
+
+def _as_coding(passes: Mask) -> Coding:
+    return Coding(passes.view(np.uint8), 2)
+
+
+def _trees(
+    rows: BinnedRows,
+    aim: ClassAim,
+    cues: list[Condition],
+    counts: Floats,
+    tests: list[Condition],
+    exits: list[int],
+    leaves: list[Leaf],
+) -> Iterator[FrugalTree]:
+    """Those that go on from these levels. `counts` has an axis for each cue left, and the class."""
+    if not cues:
+        return
+    sides = counts.reshape(2, -1, 2).sum(axis=1)
+    chance, (failing, passing_) = rows.demands.chance, (Leaf(a + b, a) for a, b in sides.tolist())
+    is_roomy = min(failing.rows, passing_.rows) >= rows.demands.least
+    if not is_roomy or chance.evidence(sides[1], sides[0]) <= chance.bar / 2:
+        yield from _trees(rows, aim, cues[1:], counts.sum(axis=0), tests, exits, leaves)
+        return
+    ways = [((~cues[0]).shortest(), 0, failing, passing_), (cues[0], 1, passing_, failing)]
+    last = int(passing_.rows <= failing.rows)
+    for test, own, leaving, staying in ways:
+        levels = [*tests, test], [*exits, own]
+        if own == last:
+            yield aim.tree(*levels, [*leaves, leaving, staying])
+        yield from _trees(rows, aim, cues[1:], counts[1 - own], *levels, [*leaves, leaving])
+
+
+def _beats(rows: BinnedRows, aim: ClassAim, first: FrugalTree, second: FrugalTree) -> bool:
+    """By halving its loss, or by McNemar's test of the rows on which they disagree."""
+    problem, chance = rows.problem, rows.demands.chance
+    own, theirs = aim.lost(first), aim.lost(second)
+    if not theirs / 2 < own < theirs:
+        return own <= theirs
+    disputed = sums_of(problem, aim.pairs, [_flags(problem, first) ^ _flags(problem, second)])[0]
+    variance = float(disputed @ np.square([aim.miss, aim.false_alarm])) / chance.scale
+    return chi_squared_evidence((theirs - own) ** 2 / variance / 2, 0.5) > chance.bar
+
+
+def _flags(problem: Problem, tree: FrugalTree) -> Mask:
+    """In each part, the rows that the tree sends to the goal."""
+    return problem.parts.each(
+        np.take, np.array(tree.exits, bool), problem.parts.each(tree.apply, problem.table)
+    )
