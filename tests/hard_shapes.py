@@ -23,12 +23,15 @@ def million_distinct_values():
     ids = rng.permutation(rows)
     data = dc.Table({"id": ids, "x": ids / 7, "name": ids.astype(str), "y": ids % 250_000 < 9000})
     assert dc.entropy(data, "name") == pytest.approx(np.log(rows))
-    assert dc.search_tuples(data, "y", columns=["id", "name"])[0].entropy == 0
+    assert dc.search_tuples(data, "y", columns=["id", "name"], rank="entropy")[0].entropy == 0
+    assert dc.search_tuples(data, "y", columns=["id", "name"])[0].columns == ("id",)
+    assert dc.search_tuples(data, "y").left_out == ("id", "name")
     assert len(dc.decompose(data, "y", columns=["name"]).leaves) == rows
     assert dc.find_reduct(data, "y", columns=["id", "name"]).columns == ("id",)
     assert len(dc.grow_tree(data, "y", columns=["name"]).leaves) == 2
     assert len(dc.group_values(data, "y", columns=["name"])["name"]) == 2
-    assert dc.find_rules(data, "y", goal=True, columns=["name"])[0].score == 1
+    assert dc.find_rules(data, "y", goal=True, columns=["name"], alpha=None)[0].score == 1
+    assert not dc.find_rules(data, "y", goal=True, columns=["name"])
     for method in ("discernibility", "local", "mdlp", "chimerge", "oner"):
         assert dc.find_cuts(data, "y", columns=["x"], method=method).count == 7
 
@@ -128,7 +131,7 @@ def out_of_memory():
                 search(matrix, target, n_jobs=1)
             resource.setrlimit(resource.RLIMIT_AS, most)
             assert threading.active_count() == 1
-    assert dc.search_tuples(matrix, target, max_size=1)[0].entropy < np.log(3)
+    assert dc.search_tuples(matrix, target, max_size=1, alpha=None)[0].entropy < np.log(3)
 
 
 if __name__ == "__main__":

@@ -140,7 +140,7 @@ def _groups(groups: Groups) -> str:
 @_body.register
 def _tree(whole: Tree) -> str:
     """Nested lists. Nodes are taken level by level, so a large tree keeps its top."""
-    tree = whole.without_idle_splits()
+    tree = whole._without_idle_splits()
     nodes, shown = tree.nodes, min(len(tree.nodes), _MOST_NODES)
 
     def item(node: int, depth: int) -> str:

@@ -132,7 +132,7 @@ def test_a_decomposition_bins_raw_files_itself(run, capsys):
         ("tree p.csv --target ill --json --sql", "not allowed"),
         ("tree p.csv --target ill --encoding morse", "--encoding 'morse'"),
         ("tree p.csv --target dose", "--nominal 'dose'"),
-        ("tuples p.csv --target ill", "--bin METHOD"),
+        ("rules p.csv --target dose", "`discerna forest --maximize 'dose'`"),
         ("reduct p.csv --target ill --bin mdlp --max-size 1", "--max-size 1"),
         ("rules p.csv --target ill", "--goal"),
         ("rules p.csv --target sex --goal yes", "are 0, 1"),

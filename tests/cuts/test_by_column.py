@@ -25,6 +25,8 @@ def test_methods_match_their_oracles(method, seed):
     data = {"x": table["x0"], "y": table["y"]}
     weights = weights_for(data, seed)
     cuts = dc.find_cuts(dc.Table(data, weights=weights), "y", method=method)
+    if weights is not None and isinstance(weights[0], float):
+        weights = (weights / np.mean(weights)).tolist()
     expected = getattr(oracle, method)(data, weights or [1] * len(data["y"]))
     assert [lowered(data, cut)[1] for cut in listed(cuts)] == expected
 

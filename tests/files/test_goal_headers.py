@@ -43,5 +43,5 @@ def test_a_derived_table_grows_the_same_forest(cars, derive):
 def test_the_class_is_the_default_target_and_marked_columns_are_no_inputs(cars):
     table = read_table(cars, header="goals")
     assert dc.grow_forest(table, goal=True).best.goal.target == "good!"
-    assert dc.grow_tree(table, None).columns == ("Size", "origin")
-    assert dc.grow_tree(table, None, columns=["RankX"]).columns == ("RankX",)
+    assert dc.grow_tree(table, None, prune=False).columns == ("Size", "origin")
+    assert dc.grow_tree(table, None, columns=["RankX"], prune=False).columns == ("RankX",)

@@ -95,14 +95,13 @@ def test_several_targets_are_predicted_side_by_side():
     assert tree.predict({"b": ["p"]}).shape == (1, 2)
 
 
-def test_a_tree_on_bins_prints_their_intervals_and_refuses_raw_values():
+def test_a_tree_on_bins_prints_their_intervals_and_takes_raw_values():
     data = {"x": [10, 20, 30, 40], "y": list("aabb")}
     cuts = dc.find_cuts(data, "y")
     tree = dc.decompose(cuts.apply(data), "y")
-    assert "x = bin 1 (x > 25) -> b (2)" in str(tree)
+    assert "  x > 25 -> b (2)" in str(tree)
     assert tree.predict(cuts.apply({"x": [24, 26]})).tolist() == ["a", "b"]
-    with pytest.raises(ValueError, match=r"pass cuts\.apply"):
-        tree.predict(data)
+    assert tree.predict({"x": [1, 24, 26]}).tolist() == ["a", "a", "b"]
 
 
 def test_prediction_names_an_absent_or_retyped_column():

@@ -51,7 +51,7 @@ def test_a_row_id_does_not_beat_a_column_that_is_95_percent_right(rows, classes,
     labels = np.arange(rows) % classes
     data = {"id": np.arange(rows), "good": np.where(np.arange(rows) % 21 == 3, 0, labels)}
     options = {"method": method, "columns": list(data)}
-    assert dc.select_columns(data, labels, **options).columns == ("good", "id")
+    assert dc.select_columns(data, labels, alpha=None, **options).columns == ("good", "id")
     assert dc.select_columns(data, labels, correct=False, **options).columns == ("id", "good")
 
 

@@ -18,7 +18,9 @@ def test_mushroom(mushroom, shared, path, n_jobs):
     table = dc.Table(mushroom)
     for case in json.loads(shared("expected/mushroom.json").read_text())["search_tuples"]:
         expected = [(t["columns"], t["entropy"]) for t in case.pop("tuples")]
-        assert_same(dc.search_tuples(table, "edible", **case, n_jobs=n_jobs), expected)
+        assert_same(
+            dc.search_tuples(table, "edible", **case, rank="entropy", n_jobs=n_jobs), expected
+        )
 
 
 @pytest.mark.parametrize("beam", [None, 1, 3])
@@ -28,7 +30,7 @@ def test_search_matches_the_oracle(seed, beam, path, n_jobs):
     weights, names = weights_for(data, seed), inputs(data)
     table = dc.Table(data, weights=weights)
     found = dc.search_tuples(
-        table, "y", max_size=4, beam=beam, top=40, columns=names, n_jobs=n_jobs
+        table, "y", max_size=4, beam=beam, top=40, rank="entropy", columns=names, n_jobs=n_jobs
     )
     assert_same(found, oracle.search_tuples(data, names, 4, beam, weights)[:40])
 
@@ -40,7 +42,7 @@ def test_long_tables_agree_with_plain_histograms(values, path):
     data = {f"c{j}": rng.integers(0, rng.choice([2, 3, values]), rows) for j in range(6)}
     data["c6"] = np.arange(rows) % values
     table, target = dc.Table(data), rng.choice(3, rows, p=[0.9, 0.09, 0.01])
-    found = dc.search_tuples(table, target, beam=None, top=63, columns=list(data))
+    found = dc.search_tuples(table, target, beam=None, top=63, rank="entropy", columns=list(data))
     assert len(found) == 63
     for scored in found:
         assert scored.entropy == dc.conditional_entropy(table, target, scored.columns)
@@ -48,7 +50,9 @@ def test_long_tables_agree_with_plain_histograms(values, path):
 
 def test_gain_is_over_the_best_subset():
     data = nominal_table(5, most_columns=7)
-    for level in dc.search_tuples(data, "y", beam=2, columns=inputs(data)).by_size.values():
+    for level in dc.search_tuples(
+        data, "y", beam=2, rank="entropy", columns=inputs(data)
+    ).by_size.values():
         for t in level:
             subsets = combinations(t.columns, len(t.columns) - 1)
             best = min(oracle.conditional_entropy(data, subset) for subset in subsets)
@@ -74,7 +78,7 @@ def test_a_table_serves_one_target_after_another():
     data = nominal_table(7)
     table, names = dc.Table(data), inputs(data)
     for labels in (data["y"], data["y"][::-1]):
-        found = dc.search_tuples(table, labels, beam=None, columns=names)
+        found = dc.search_tuples(table, labels, beam=None, alpha=None, columns=names)
         assert_same(found, oracle.search_tuples(data | {"y": labels}, names, 3, None)[:10])
 
 

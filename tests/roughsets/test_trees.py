@@ -25,8 +25,12 @@ def assert_text_is_what_runs(tree, data):
 def test_every_node_takes_the_best_split(seed, criterion, n_jobs):
     data, least = numeric_table(seed), 3 * (seed % 4 == 3)
     weights = weights_for(data, seed) or [1] * len(data["y"])
+    if isinstance(weights[0], float):
+        weights = (weights / np.mean(weights)).tolist()
     table = dc.Table(data, weights=weights)
-    tree = dc.grow_tree(table, "y", criterion=criterion, min_leaf_size=least, n_jobs=n_jobs)
+    tree = dc.grow_tree(
+        table, "y", criterion=criterion, min_leaf_size=least, prune=False, n_jobs=n_jobs
+    )
     for node in range(len(tree.nodes)):
         rows = rows_at(tree, node, data)
         assert tree.nodes.sizes[node] == pytest.approx(sum(weights[row] for row in rows))
@@ -127,7 +131,12 @@ def test_a_long_column_is_cut_at_its_best_point(seed, criterion):
         return oracle.impurity({"y": range(3)}, range(3), criterion, list(counts))
 
     best = min(cost(left) + cost(whole - left) for left in [*lefts, *(lefts + whole - lefts[-1])])
-    left = dc.grow_tree({"x": x}, labels, criterion=criterion, max_depth=1).apply({"x": x}) == 1
+    left = (
+        dc.grow_tree({"x": x}, labels, criterion=criterion, max_depth=1, prune=False).apply(
+            {"x": x}
+        )
+        == 1
+    )
     found = sum(cost(np.bincount(labels[side], minlength=3)) for side in (left, ~left))
     assert found == pytest.approx(best, rel=1e-12)
 
@@ -135,7 +144,7 @@ def test_a_long_column_is_cut_at_its_best_point(seed, criterion):
 def test_limits_and_the_derived_form():
     data = {"x": range(8), "y": [0, 1] * 4}
     assert dc.grow_tree(data, "y", max_depth=0).splits == ()
-    tree = dc.grow_tree(data, "y", max_depth=2)
+    tree = dc.grow_tree(data, "y", max_depth=2, prune=False)
     assert tree.depth == 2
     assert tree.derived({"x": [0, 7]}).tolist() == [[1, 1, 0], [2, 0, 2]]
 
@@ -145,7 +154,7 @@ def test_a_very_deep_tree_prints_and_predicts():
     tree = dc.grow_tree(data, "y", criterion="gini")
     assert tree.depth == 2999
     assert (tree.predict(data) == data["y"]).all()
-    assert len(tree.to_text().splitlines()) == 6000
+    assert len(tree.to_text().splitlines()) == 6001
 
 
 @pytest.mark.parametrize("values", [3, 60, 61, 62, 63, 64, 300])

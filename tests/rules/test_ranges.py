@@ -22,7 +22,7 @@ def posed(seed):
 @pytest.mark.parametrize("seed", range(15))
 def test_ranges_match_the_oracle(seed, score, n_jobs):
     data, table, weights = posed(seed)
-    found = dc.find_ranges(table, "y", goal=1, score=score, n_jobs=n_jobs)
+    found = dc.find_ranges(table, "y", goal=1, score=score, alpha=None, n_jobs=n_jobs)
     expected = oracle.ranges(data, 1, score, weights)
     assert [(r.columns[0], selected(r, data)) for r in found] == [item[:2] for item in expected]
     assert [r.score for r in found] == pytest.approx([item[2] for item in expected])
@@ -60,7 +60,7 @@ def test_quantile_edges_see_into_a_skewed_column():
 def test_of_rules_with_the_same_rows_the_shortest_stays():
     data = {"a": list("ppqq"), "b": list("rsst"), "c": list("ppqq"), "y": [1, 1, 0, 0]}
     best = dc.find_rules(data, "y", goal=1, method="ranges")[0]
-    assert (str(best), best.score) == ("a = p or missing", 1)
+    assert (str(best), best.score) == ("a = p", 1)
 
 
 def test_rules_predict_the_targets_own_labels():
@@ -74,7 +74,7 @@ def test_rules_predict_the_targets_own_labels():
 
 def test_no_rule_is_said_plainly_and_predicts_the_larger_class():
     rules = dc.find_rules({"x": [1, 1, 1], "y": list("abb")}, "y", goal="a", method="ranges")
-    assert str(rules) == "No rule scores by plan for y = a (1 of 3 rows)."
+    assert str(rules).startswith("No rule scores by plan for y = a (1 of 3 rows, 33.3%).")
     assert rules.predict({"x": [1]}).tolist() == ["b"]
 
 

@@ -32,6 +32,7 @@ def test_rules_are_short_distinct_and_no_worse_than_ranges(seed, max_conditions,
     data = numeric_table(seed, most_rows=400)
     weights = weights_for(data, seed) or [1] * len(data["y"])
     table, options = dc.Table(data, weights=weights), {"goal": 1, "max_conditions": max_conditions}
+    options |= {"score": "plan", "alpha": None}
     found = dc.find_rules(table, "y", n_jobs=n_jobs, **options)
     for rule in dc.find_rules(table, "y", method="ranges", **options):
         assert found[0].score >= rule.score - 1e-12

@@ -2,6 +2,7 @@
 
 import os
 import signal
+from functools import partial
 
 import dask.dataframe as dd
 import numpy as np
@@ -85,9 +86,14 @@ def test_partitions_are_read_once_and_a_level_is_one_trip(client, tmp_path, trip
     table = dc.Table(as_parquet(frame, tmp_path))
     for file in tmp_path.iterdir():
         file.unlink()
-    assert answer(dc.search_tuples, table, "c0") == answer(dc.search_tuples, frame, "c0")
+    by_entropy = partial(dc.search_tuples, rank="entropy")
+    assert answer(by_entropy, table, "c0") == answer(by_entropy, frame, "c0")
     # The classes; three sizes; and for the two larger, the subsets of their best tuples.
     assert trips["count"] <= 6
+    trips["count"] = 0
+    assert answer(dc.search_tuples, table, "c0") == answer(dc.search_tuples, frame, "c0")
+    # The classes are known by now, and the two larger sizes each count their doubtful tuples.
+    assert trips["count"] <= 7
 
 
 def test_partitions_survive_a_spill_to_disk(client, nominal):

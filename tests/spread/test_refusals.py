@@ -84,8 +84,11 @@ def test_too_many_live_blocks_name_the_option_that_helps(search, option, monkeyp
             lambda: dc.grow_forest(GAPPED, minimize="y"),
             "missing in 2,000 rows",
         ),
-        (lambda: dc.decompose(SPREAD.assign(x=SPREAD["c0"] / 7), "y"), "'x' holds fractional"),
-        (lambda: dc.decompose(SPREAD.assign(id=SPREAD.index), "y"), "'id' has 3,000 distinct"),
+        (
+            lambda: dc.column_information(SPREAD.assign(x=SPREAD["c0"] / 7), "y"),
+            "'x' holds fractional",
+        ),
+        (lambda: dc.decompose(SPREAD.assign(y=SPREAD.index * 7), "y"), "'y' holds over 20"),
         (lambda: dc.decompose(SPREAD[SPREAD["y"] > 5], "y"), "no rows"),
         (lambda: dc.decompose(SPREAD, "z"), "no column 'z'"),
         (lambda: dc.decompose(SPREAD, FRAME["y"]), "the target is a column name"),

@@ -121,7 +121,8 @@ def test_a_shuffled_census_counts_as_a_dict_does(width, distinct, weighted, monk
     frame = pd.DataFrame(rows).add_prefix("c").assign(y=labels, w=weights)
     table = dc.Table(scattered(frame, 0), weights="w" if weighted else None)
     codings = [table.column(f"c{j}").coding for j in range(width)]
-    assert census.census(read_target(table, "y").root, codings) == (len(counts), pairs)
+    errors = sum(own.sum() - own.max() for own in counts.values())
+    assert census.census(read_target(table, "y").root, codings) == (len(counts), pairs, errors)
 
 
 @pytest.mark.parametrize("name", ON_FEW_VALUES)

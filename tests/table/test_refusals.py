@@ -75,21 +75,24 @@ def test_bad_targets(target, message):
 
 def test_counting_refuses_fractions_until_they_are_declared_nominal():
     data = {"x": [1.0] * 300 + [2.5], "y": [0] * 300 + [1]}
-    for count in (dc.histogram, lambda d: dc.decompose(d, "y"), lambda d: dc.entropy(d, "x")):
+    for count in (
+        dc.histogram,
+        lambda d: dc.column_information(d, "y"),
+        lambda d: dc.entropy(d, "x"),
+    ):
         with pytest.raises(ValueError, match=r"'x' holds fractional .* find_cuts.*nominal="):
             count(data)
     assert dc.conditional_entropy(dc.Table(data, nominal=["x"]), "y", "x") == 0
 
 
-def test_an_id_is_refused_from_fifty_rows_unless_listed():
+def test_a_count_that_cannot_bin_refuses_a_column_that_would_shatter_the_rows():
     def table(rows):
-        return {"id": [f"r{row}" for row in range(rows)], "y": [row % 2 for row in range(rows)]}
+        return {"price": np.arange(rows) * 997, "kind": [0] * rows, "y": np.arange(rows) % 2}
 
-    assert dc.search_tuples(table(49), "y")[0].columns == ("id",)
-    assert dc.search_tuples(table(50), "y", columns=["id"])[0].columns == ("id",)
-    for search in (dc.search_tuples, dc.decompose, dc.find_cuts):
-        with pytest.raises(ValueError, match="'id' has 50 distinct values in 50 rows"):
-            search(table(50), "y")
+    assert dc.column_information(table(49), "y")["price"] > 0.69
+    assert dc.column_information(table(50), "y", columns=["price"])["price"] > 0.69
+    with pytest.raises(ValueError, match="'price' has 50 distinct values in 50 rows"):
+        dc.column_information(table(50), "y")
 
 
 def test_numbers_with_a_placeholder_are_refused():

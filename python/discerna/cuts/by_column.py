@@ -38,7 +38,7 @@ def cut_each(
 ) -> Cuts:
     """Each column's cuts by `cut`, with the fixed ones, merged until they are within the limits."""
     bins = optional_whole("bins", bins, 1, MOST_BINS)
-    least = problem.table.least_weight("min_bin_size", min_bin_size)
+    least = problem.least_weight("min_bin_size", min_bin_size)
     given = read_cuts(problem, fixed, "fixed=")
     check_room(given, bins)
 

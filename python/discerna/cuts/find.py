@@ -12,6 +12,7 @@ from discerna.cuts.natural import natural_cuts
 from discerna.cuts.placing import read_cuts
 from discerna.cuts.recursive import gini_cuts, mdlp_cuts
 from discerna.models.cuts import Cuts
+from discerna.roughsets.many_values import without_names
 from discerna.table.candidates import candidate_limit, with_candidates, with_few_values_coded
 from discerna.table.options import one_of, options_of
 from discerna.table.problem import pose
@@ -84,6 +85,7 @@ def find_cuts(
         n_jobs=n_jobs,
         named=options.get("fixed"),
     )
+    problem = without_names(problem) if method in _WHOLE_TABLE else problem
     count = candidate_limit(problem, candidates)
     with Workers(n_jobs, progress, "cuts") as workers:
         if method in _BY_COUNTS:

@@ -58,7 +58,7 @@ def oner_cuts(
     fixed: Any = None,
 ) -> Cuts:
     """Buckets whose majority has `min_bucket` rows, joined where their majorities agree (Holte)."""
-    least = max(problem.table.least_weight("min_bucket", min_bucket), math.ulp(0))
+    least = max(problem.least_weight("min_bucket", min_bucket), math.ulp(0))
 
     def cut(column: OrderedColumn, limits: Limits) -> Array:
         values, counts, barriers = _by_value(problem, column, limits)

@@ -125,21 +125,23 @@ class ClassAim(Aim):
             self._problem.left_out,
         )  # fmt: skip
 
-    def lost(self, tree: FrugalTree) -> float:
-        """On its errors."""
-        hits, alarms = _flagged(tree)
-        return (self.goal.goal_rows - hits) * self.miss + alarms * self.false_alarm
+    def lost_at(self, exit_: int, leaf: Leaf) -> float:
+        """On a leaf's errors."""
+        return (
+            (leaf.rows - leaf.goal_rows) * self.false_alarm if exit_ else leaf.goal_rows * self.miss
+        )
 
     def demands(self, chance: Chance, columns: int, least: float) -> Demands:
         return Demands(chance, columns, least)
 
     def distinct(self, ranked: Sequence[FrugalTree]) -> list[FrugalTree]:
-        """Less those that decide as a better one does, or are longer and win on neither class."""
+        """Less those that decide as a better one does, or are longer for nothing."""
         kept: dict[tuple[int, ...], tuple[FrugalTree, float, float]] = {}
         for tree in ranked:
             hits, alarms = _flagged(tree)
             if not any(
                 (hits <= their_hits and alarms >= their_alarms)
+                or set(tree.columns) <= set(better.columns)
                 if len(tree.conditions) > len(better.conditions)
                 else (hits, alarms) == (their_hits, their_alarms)
                 for better, their_hits, their_alarms in kept.values()

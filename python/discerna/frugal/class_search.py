@@ -15,7 +15,7 @@ from discerna.table.arrays import TIE, Array, Floats
 from discerna.table.binned_rows import BinnedRows, Proposals, Selections
 from discerna.table.lens import Lens
 
-_WIDTH, _UNTESTED_WIDTH = 3, 2
+_WIDTH = 2
 _HOPES = (1.0, 0.5, 0.2)
 """Shares of the remaining rows' loss that later levels are taken to leave."""
 _INTERVALS = False
@@ -43,8 +43,7 @@ class _Ending(NamedTuple):
 
 def search_for_class(rows: BinnedRows, aim: ClassAim, depth: int, beam: Any) -> list[FrugalTree]:
     """For each pattern, the best tree that follows it, stopping early if no more levels help."""
-    usual = _WIDTH if rows.demands.chance.is_tested else _UNTESTED_WIDTH
-    width = beam_width(rows, beam, usual, depth, 2, _INTERVALS)
+    width = beam_width(rows, beam, _WIDTH, depth, 2, _INTERVALS)
     none = np.empty((1, 0), np.intp)
     stems = _Stems(
         rows.everything,
@@ -79,7 +78,9 @@ def search_for_class(rows: BinnedRows, aim: ClassAim, depth: int, beam: Any) -> 
             break
 
     conditions = Conditions(rows)
-    trees = [_tree(conditions, aim, *item) for item in dict(best.values()).items()]
+    # Negating the last level gives the same tree under another pattern.
+    twins = {(round(e.loss, 11), exits[:-1], *e.columns): (exits, e) for exits, e in best.values()}
+    trees = [_tree(conditions, aim, *item) for item in twins.values()]
     return fan_unless_beaten(rows, aim, conditions, depth, with_best_settled(rows, aim, trees))
 
 

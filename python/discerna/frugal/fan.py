@@ -5,6 +5,7 @@ fewer choices, so the search must beat it by more than chance.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,13 +17,25 @@ from discerna.models.leaves import Leaf
 from discerna.rules.masks import Conditions
 from discerna.rules.polishing import passing, sums_of
 from discerna.rules.scores import best_first, other_classes
-from discerna.table.arrays import Floats, Mask
+from discerna.table.arrays import TIE, Floats, Mask
 from discerna.table.binned_rows import BinnedRows
 from discerna.table.lens import LINEAR, Lens
 from discerna.table.problem import Problem
 from discerna.table.states import Coding
 
 _FEW_LEVELS = 2
+
+
+class _Level(NamedTuple):
+    cue: int
+    exit: int
+    leaf: Leaf
+
+
+class _Plan(NamedTuple):
+    levels: tuple[_Level, ...]
+    rest: Leaf
+    lost: float
 
 
 def fan_unless_beaten(
@@ -38,13 +51,14 @@ def fan_unless_beaten(
     cues = [conditions.of(*step) for step in list(proven.items())[:depth]]
     sides = [problem.parts.each(_as_coding, passing(problem, cue)) for cue in cues]
     counts = problem.parts.add_up(problem.parts.dense([*sides, other_classes(problem, aim.goal)]))
-    fan = aim.ranked(list(_trees(rows, aim, cues, counts, [], [], [])))
+    fan = list(_plans(rows, aim, counts, 0, ()))
     if not fan:
         return searched
-    is_short = len(best.conditions) <= min(_FEW_LEVELS, len(fan[0].conditions))
-    if is_short and set(best.columns) <= set(fan[0].columns):
+    rival = _tree(aim, cues, min(fan, key=lambda plan: (round(plan.lost, 11), len(plan.levels))))
+    is_short = len(best.conditions) <= min(_FEW_LEVELS, len(rival.conditions))
+    if (is_short and set(best.columns) <= set(rival.columns)) or _beats(rows, aim, best, rival):
         return searched
-    return searched if _beats(rows, aim, best, fan[0]) else fan
+    return [_tree(aim, cues, plan) for plan in fan]
 
 
 def _proven_cues(rows: BinnedRows, aim: ClassAim) -> dict[int, int]:
@@ -65,39 +79,39 @@ def _as_coding(passes: Mask) -> Coding:
     return Coding(passes.view(np.uint8), 2)
 
 
-def _trees(
-    rows: BinnedRows,
-    aim: ClassAim,
-    cues: list[Condition],
-    counts: Floats,
-    tests: list[Condition],
-    exits: list[int],
-    leaves: list[Leaf],
-) -> Iterator[FrugalTree]:
-    """Those that go on from these levels. `counts` has an axis for each cue left, and the class."""
-    if not cues:
+def _plans(
+    rows: BinnedRows, aim: ClassAim, counts: Floats, cue: int, above: tuple[_Level, ...]
+) -> Iterator[_Plan]:
+    """Those that go on from some levels. `counts` has an axis for each cue left, and the class."""
+    if counts.ndim == 1:
         return
-    sides = counts.reshape(2, -1, 2).sum(axis=1)
-    chance, (failing, passing_) = rows.demands.chance, (Leaf(a + b, a) for a, b in sides.tolist())
-    is_roomy = min(failing.rows, passing_.rows) >= rows.demands.least
+    sides, chance = counts.reshape(2, -1, 2).sum(axis=1), rows.demands.chance
+    leaves = [Leaf(hits + others, hits) for hits, others in sides.tolist()]
+    is_roomy = min(leaves[0].rows, leaves[1].rows) >= rows.demands.least
     if not is_roomy or chance.evidence(sides[1], sides[0]) <= chance.bar / 2:
-        yield from _trees(rows, aim, cues[1:], counts.sum(axis=0), tests, exits, leaves)
+        yield from _plans(rows, aim, counts.sum(axis=0), cue + 1, above)
         return
-    ways = [((~cues[0]).shortest(), 0, failing, passing_), (cues[0], 1, passing_, failing)]
-    last = int(passing_.rows <= failing.rows)
-    for test, own, leaving, staying in ways:
-        levels = [*tests, test], [*exits, own]
-        if own == last:
-            yield aim.tree(*levels, [*leaves, leaving, staying])
-        yield from _trees(rows, aim, cues[1:], counts[1 - own], *levels, [*leaves, leaving])
+    for exit_ in (0, 1):
+        levels = (*above, _Level(cue, exit_, leaves[exit_]))
+        # Either side can be the last level's. The larger is the else.
+        if exit_ == (leaves[1].rows <= leaves[0].rows):
+            ends = [*(level[1:] for level in levels), (1 - exit_, leaves[1 - exit_])]
+            yield _Plan(levels, leaves[1 - exit_], sum(aim.lost_at(*end) for end in ends))
+        yield from _plans(rows, aim, counts[1 - exit_], cue + 1, levels)
+
+
+def _tree(aim: ClassAim, cues: list[Condition], plan: _Plan) -> FrugalTree:
+    tests = [cues[cue] if exit_ else (~cues[cue]).shortest() for cue, exit_, _ in plan.levels]
+    leaves = [*(level.leaf for level in plan.levels), plan.rest]
+    return aim.tree(tests, [level.exit for level in plan.levels], leaves)
 
 
 def _beats(rows: BinnedRows, aim: ClassAim, first: FrugalTree, second: FrugalTree) -> bool:
     """By halving its loss, or by McNemar's test of the rows on which they disagree."""
     problem, chance = rows.problem, rows.demands.chance
-    own, theirs = aim.lost(first), aim.lost(second)
-    if not theirs / 2 < own < theirs:
-        return own <= theirs
+    own, theirs = (sum(map(aim.lost_at, t.exits, t.leaves)) for t in (first, second))
+    if not theirs / 2 < own < theirs - TIE:
+        return own <= theirs + TIE
     disputed = sums_of(problem, aim.pairs, [_flags(problem, first) ^ _flags(problem, second)])[0]
     variance = float(disputed @ np.square([aim.miss, aim.false_alarm])) / chance.scale
     return chi_squared_evidence((theirs - own) ** 2 / variance / 2, 0.5) > chance.bar

@@ -70,7 +70,7 @@ def grow_forest(
     data = data if method == "search" else as_table(data)
     problem, aim = read_aim(data, *subject, columns, exclude, n_jobs, **aim_options)
     depth = optional_whole("max_depth", max_depth)
-    least = problem.table.least_weight("min_leaf_size", min_leaf_size)
+    least = problem.least_weight("min_leaf_size", min_leaf_size)
     with Workers(n_jobs, progress, "forest") as workers:
         return Forest(tuple(grow(problem.on_raw_scales(), aim, depth, least, workers, **options)))
 

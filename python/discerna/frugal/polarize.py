@@ -49,7 +49,7 @@ def polarize(
             halves[rows] = rest
             tilings, orders, totals = tiler.tile(halves, orders)
             for exit_, score in ((0, "monitor"), (1, "plan")):
-                lens = score_lens(score, support, *totals)
+                lens = score_lens(score, support, totals[0], totals[1])
                 lens = lens._replace(least_rows=max(lens.least_rows, least))
                 for best in best_ranges(tilings, lens, 1, workers):
                     if best.score > 0 and size - sum(best.counts) >= least:

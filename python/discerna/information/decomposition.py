@@ -1,5 +1,6 @@
 """Splitting a table by its best tuple, and each impure part by its own."""
 
+import math
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -8,11 +9,14 @@ import numpy as np
 from discerna._kernels.impurity import block_impurities
 from discerna.cuts.measurements import by_class
 from discerna.information.levels import Plan, plan, search_levels
+from discerna.information.measures import target_entropy
+from discerna.information.significance import Significance
 from discerna.models.domain import Domain
 from discerna.models.nodes import Nodes
 from discerna.models.state_branches import StateBranches
 from discerna.models.tree import Tree
-from discerna.roughsets.pruning import without_chance, without_names
+from discerna.roughsets.many_values import without_names
+from discerna.roughsets.pruning import without_chance
 from discerna.table.arrays import TIE, Array, Floats, tie_ranks
 from discerna.table.blocks import AnyBlocks
 from discerna.table.chance import Chance
@@ -54,27 +58,46 @@ def decompose(
     limit = None if is_auto else optional_whole("max_splits", max_splits, least=0)
     chance = Chance.of(problem.table, alpha)
     is_tested = is_auto and chance.is_tested
-    if columns is None:
-        problem = without_names(problem)
+    problem = without_names(problem)
     with Workers(n_jobs, progress, "decomposition") as workers:
         wholes = "most" if is_auto else "amounts" if columns is None else "none"
         problem, cuts = by_class(problem, wholes, workers)
         if is_tested:
             limit = int(problem.table.size // _ROWS_A_SPLIT) + 3
-        grown = _grow(problem, max_size, beam, limit, chance.scale if is_tested else None, workers)
-    tree = grown.pruned(grown.split_nodes[:limit])
-    if is_tested:
-        costs = {name: _CUT_COST * (name in (cuts or ())) for name in problem.names}
-        tree = without_chance(tree, chance, len(costs), costs).without_idle_splits()
+        counts = TupleCounts.of(problem)
+        grown = _grow(
+            problem, counts, max_size, beam, limit, chance.scale if is_tested else None, workers
+        )
+        tree = grown._pruned(grown.split_nodes[:limit])
+        if is_tested:
+            costs = {name: _CUT_COST * (name in (cuts or ())) for name in problem.names}
+            real = _real_alone(problem, counts, chance, costs, workers)
+            tree = without_chance(tree, chance, len(costs), costs, real)
     return replace(tree, left_out=problem.left_out, cuts=cuts, is_full=limit is None)
 
 
+def _real_alone(
+    problem: Problem, counts: TupleCounts, chance: Chance, costs: dict[str, float], workers: Workers
+) -> list[str]:
+    gains = (target_entropy(problem.target) - counts.entropies_with([], workers)).tolist()
+    tests, bar = Significance(problem, chance), chance.bar + math.log(len(gains))
+    return [
+        name
+        for j, name in enumerate(problem.names)
+        if tests.at_least((j,), (), gains[j]) > bar + costs[name]
+    ]
+
+
 def _grow(
-    problem: Problem, max_size: int, beam: Any, limit: int | None, scale: float | None,
+    problem: Problem,
+    counts: TupleCounts,
+    max_size: int,
+    beam: Any,
+    limit: int | None,
+    scale: float | None,
     workers: Workers,
-) -> Tree:  # fmt: skip
+) -> Tree:
     """At least the first `limit` splits. With a `scale`, many states are no advantage."""
-    counts = TupleCounts.of(problem)
     steps = plan(counts, max_size, beam, top=1)
     # A leaf always costs less than its parent, so best-first order is just the order of cost.
     # That lets whole levels grow at once, to be ranked and trimmed afterwards.

@@ -10,7 +10,7 @@ import numpy as np
 from discerna._kernels.impurity import block_impurities
 from discerna.cuts.measurements import by_quantiles
 from discerna.information.measures import entropy_of_last, target_entropy
-from discerna.information.significance import Members, Significance
+from discerna.information.significance import Claim, Members, Significance
 from discerna.models.selection import Selection
 from discerna.table.arrays import TIE, Floats
 from discerna.table.chance import Chance
@@ -23,7 +23,8 @@ from discerna.table.tuple_counts import TupleCounts
 from discerna.table.workers import Workers
 
 _MOST_DENSE_CELLS = 1 << 22
-_MOST_OFFERS = 8
+_MOST_FAILED_COUNTS = 2
+_MOST_OFFERS = 6
 """When so many of the best columns fail, the selection ends."""
 
 
@@ -113,21 +114,27 @@ class _Admission:
     ) -> None:
         self._tests, self._told = Significance(problem, chance), information.told
         self._is_joint = method == "joint"
-        # Half of the risk goes to columns alone.
-        self._cost = math.log(2 * len(problem.columns))
+        # The risk is shared between columns alone, columns in company, and the repeated offers.
+        self._cost = math.log(3 * len(problem.columns))
         self._failed: set[tuple[int, Members]] = set()
 
     def admits(self, column: int, chosen: list[int]) -> bool:
+        tests, doubtful = self._tests, []
         givens = [tuple(chosen)] if self._is_joint else list(self._told)
-        return any(self._pays(column, given, len(givens) - 1) for given in givens)
-
-    def _pays(self, column: int, given: Members, others: int) -> bool:
-        if (column, given) in self._failed:
+        for given in givens:
+            before = self._told[given[:-1]][given[-1]] if given else 0.0
+            gain = float(self._told[given][column] - before)
+            cost = self._cost + (math.log(max(len(givens) - 1, 1)) if given else 0.0)
+            if tests.is_possible(gain, cost) and (column, given) not in self._failed:
+                doubtful.append(Claim((*given, column), given, gain, cost))
+                if tests.is_sure(doubtful[-1]):
+                    return True
+        if not doubtful or len(self._failed) >= _MOST_FAILED_COUNTS:
             return False
-        self._failed.add((column, given))
-        before = self._told[given[:-1]][given[-1]] if given else 0.0
-        cost = self._cost + (math.log(max(others, 1)) if given else 0.0)
-        return self._tests.pays((*given, column), given, self._told[given][column] - before, cost)
+        claim = max(doubtful, key=tests.strength)
+        if not (holds := tests.holds(claim)):
+            self._failed.add((column, claim.given))
+        return holds
 
 
 class _Information:

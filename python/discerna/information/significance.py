@@ -1,6 +1,6 @@
 """Whether some columns tell more about the target than chance, beyond what others tell."""
 
-import math
+from typing import NamedTuple
 
 from discerna._kernels.chance import Contingency, chi_squared_evidence
 from discerna.table.chance import Chance
@@ -9,9 +9,20 @@ from discerna.table.problem import Problem
 Members = tuple[int, ...]
 
 
+class Claim(NamedTuple):
+    """That the `members` tell `gain` nats more than those of them that are `given`."""
+
+    members: Members
+    given: Members
+    gain: float
+    cost: float
+
+
 class Significance:
-    """G-tests. Their freedom follows from the columns' sizes where that settles the matter, and
-    else from the states that occur and their counts.
+    """G-tests.
+
+    Their freedom follows from the columns' sizes where that settles the matter, and else from the
+    states that occur and their counts, which takes a pass over the rows.
     """
 
     def __init__(self, problem: Problem, chance: Chance) -> None:
@@ -22,18 +33,33 @@ class Significance:
         self._rarest = float(problem.target.counts.min()) * chance.scale
         self._counted: tuple[Members, Contingency] | None = None
 
-    def states(self, members: Members) -> float:
-        return min(math.prod(self._sizes[j] for j in members), 1e100)
+    def _states(self, members: Members) -> float:
+        states = 1.0
+        for j in members:
+            states *= self._sizes[j]
+        return states if states < 1e100 else 1e100
+
+    def freedom(self, members: Members, given: Members) -> float:
+        return (self._states(members) - self._states(given)) * (self._classes - 1)
 
     def at_least(self, members: Members, given: Members, gain: float) -> float:
         """The evidence of a gain in nats, if every state occurs and sparse cells stretch G."""
-        freedom = (self.states(members) - self.states(given)) * (self._classes - 1)
-        stretch = 1.02 + min(self.states(members) / self._rarest, 0.23)
-        return chi_squared_evidence(gain * self.rows / stretch, min(freedom / 2, 2 * self.rows))
+        states = self._states(members)
+        half_freedom = (states - self._states(given)) * (self._classes - 1) / 2
+        stretch = 1.02 + min(states / self._rarest, 0.23)
+        return chi_squared_evidence(gain * self.rows / stretch, min(half_freedom, 2 * self.rows))
 
-    def at_most(self, gain: float) -> float:
-        """The same if only two states differed."""
-        return chi_squared_evidence(gain * self.rows, 0.5)
+    def is_sure(self, claim: Claim) -> bool:
+        return self.at_least(claim.members, claim.given, claim.gain) > self._chance.bar + claim.cost
+
+    def is_possible(self, gain: float, cost: float) -> bool:
+        """Whether it would pay if only two states differed."""
+        return chi_squared_evidence(gain * self.rows, 0.5) > self._chance.bar + cost
+
+    def strength(self, claim: Claim) -> float:
+        """A rough order for claims that only counting can settle."""
+        needed = self.freedom(claim.members, claim.given) / 2 + claim.cost + self._chance.bar
+        return claim.gain * self.rows / (needed + 1)
 
     def counted(self, members: Members, given: Members) -> tuple[float, float]:
         """(the evidence, the nats that shuffling would gain), by a pass over the rows."""
@@ -42,11 +68,8 @@ class Significance:
             codings = [*(problem.columns[j].coding for j in members), problem.target.coding]
             seen = problem.parts.add_up(problem.parts.seen(codings))
             self._counted = members, self._chance.contingency(seen)
-        evidence, expected = self._counted[1].beyond(bytes(j in given for j in members))
+        evidence, expected = self._counted[1].beyond(bytes([j in given for j in members]))
         return evidence, expected / self.rows
 
-    def pays(self, members: Members, given: Members, gain: float, cost: float) -> bool:
-        needed = self._chance.bar + cost
-        if self.at_least(members, given, gain) > needed:
-            return True
-        return self.at_most(gain) > needed and self.counted(members, given)[0] > needed
+    def holds(self, claim: Claim) -> bool:
+        return self.counted(claim.members, claim.given)[0] > self._chance.bar + claim.cost

@@ -1,6 +1,7 @@
 """The tuples of columns that leave a target least uncertain."""
 
 import math
+from collections.abc import Iterator
 from itertools import combinations
 from typing import Any, Literal
 
@@ -9,7 +10,7 @@ import numpy as np
 from discerna.cuts.measurements import by_quantiles
 from discerna.information.levels import Plan, plan, search_levels
 from discerna.information.measures import target_entropy
-from discerna.information.significance import Members, Significance
+from discerna.information.significance import Claim, Members, Significance
 from discerna.models.ranking import ScoredTuple, TupleRanking
 from discerna.table.arrays import tie_ranks
 from discerna.table.chance import Chance, choice_cost, p_value
@@ -19,8 +20,6 @@ from discerna.table.tuple_counts import Handicap, TupleCounts
 from discerna.table.workers import Workers
 
 _LEAST_TESTED = 10
-_MOST_FAILURES = 2
-"""Counting takes a pass over the rows, so of each size it stops when so many have failed."""
 
 
 def search_tuples(
@@ -96,9 +95,17 @@ def _subsets(members: Members) -> list[Members]:
 class _Scorer:
     def __init__(self, problem: Problem, counts: TupleCounts, chance: Chance, steps: Plan) -> None:
         self._problem, self._counts, self._chance = problem, counts, chance
-        self._tests, self._size_cost = Significance(problem, chance), math.log(steps.max_size)
+        self._tests, columns = Significance(problem, chance), len(problem.columns)
+        self._costs = [
+            [
+                math.log(steps.max_size) + choice_cost(columns - given, size - given)
+                for given in range(size)
+            ]
+            for size in range(steps.max_size + 1)
+        ]
         self.entropies: dict[Members, float] = {(): target_entropy(problem.target)}
-        self._found: set[Members] = {()}
+        self._found: dict[Members, float] = {(): 0.0}
+        """The findings so far, and their scores."""
 
     def handicap(self) -> Handicap | None:
         """None where all columns have as many values, since it would then change no order."""
@@ -121,57 +128,69 @@ class _Scorer:
 
     def reliable(self, tuples: list[Members]) -> list[ScoredTuple]:
         """Those in which every column pays, in the order given."""
-        tests, bar, failures = self._tests, self._chance.bar, 0
-        claims = {members: self._claims(members) for members in tuples}
-        hopeful = {
-            members: min(tests.at_least(members, *claim[:2]) - claim[2] for claim in own)
-            for members, own in claims.items()
-            if all(tests.at_most(gain) > bar + cost for _, gain, cost in own)
-        }
-        found = {}
-        for members in sorted(hopeful, key=hopeful.__getitem__, reverse=True):
-            is_sure = hopeful[members] > bar
-            if is_sure or all(tests.pays(members, *claim) for claim in claims[members]):
-                found[members] = self._less_chance(members, is_sure)
-            elif (failures := failures + 1) == _MOST_FAILURES:
+        tests, found, doubtful = self._tests, {}, []
+        for members in tuples:
+            weakest = self._claim(members, min(_subsets(members), key=self.entropies.__getitem__))
+            if not tests.is_possible(weakest.gain, weakest.cost):
+                continue
+            claims = self._claims(members) if tests.is_sure(weakest) else [weakest]
+            if unsure := [
+                claim for claim in claims if claim is weakest or not tests.is_sure(claim)
+            ]:
+                doubtful.append((-min(map(tests.strength, unsure)), members))
+            else:
+                found[members] = self._less_chance(members, is_counted=False)
+        # Counting takes a pass over the rows, so the first failure ends it.
+        for _, members in sorted(doubtful):
+            if not all(map(tests.holds, self._claims(members))):
                 break
-        self._found.update(found)
+            found[members] = self._less_chance(members, is_counted=True)
+        self._found |= {members: own.score for members, own in found.items()}
         return [found[members] for members in tuples if members in found]
 
-    def _claims(self, members: Members) -> list[tuple[Members, float, float]]:
-        """(some of the columns, what the rest add, the cost of choosing the rest)
+    def _claims(self, members: Members) -> Iterator[Claim]:
+        """Each column adds to the others, and all add to any finding among them, and to nothing."""
+        subsets = sorted(_subsets(members), key=self.entropies.__getitem__)
+        yield from (self._claim(members, given) for given in subsets)
+        for given in {self._finding_within(members), ()}.difference(subsets):
+            yield self._claim(members, given)
 
-        Each column must add to the others, and all must add to any finding among them.
-        """
-        within = [own for own in self._found if set(own) < set(members)]
-        largest = max(within, key=lambda own: (len(own), -self.entropies[own], own))
-        givens = dict.fromkeys([*_subsets(members), largest, ()])
-        return [(given, self._gain(members, given), self._cost(members, given)) for given in givens]
+    def _claim(self, members: Members, given: Members) -> Claim:
+        return Claim(members, given, self._gain(members, given), self._cost(members, given))
 
-    def _less_chance(self, members: Members, is_sure: bool) -> ScoredTuple:
-        tests, told = self._tests, self._gain(members, ())
-        if not is_sure:
-            evidence, by_chance = tests.counted(members, ())
-            return self._scored(members, told - by_chance, evidence)
-        # Miller and Madow's bias, which is a share of the entropy that there is left to lower.
-        bias = (
-            (tests.states(members) - 1) * (len(self._problem.target.classes) - 1) / 2 / tests.rows
-        )
-        by_chance = bias * (self.entropies[members] + bias) / self.entropies[()]
-        return self._scored(members, told - by_chance, tests.at_least(members, (), told))
+    def _finding_within(self, members: Members) -> Members:
+        """The largest and best."""
+        own = set(members)
+        within = filter(own.issuperset, self._found)
+        return max(within, key=lambda found: (len(found), self._found[found]))
+
+    def _less_chance(self, members: Members, is_counted: bool) -> ScoredTuple:
+        """Its score builds on that of a finding within it, which it so always outranks."""
+        tests, base = self._tests, self._finding_within(members)
+        if is_counted:
+            evidence, by_chance = tests.counted(members, ())[0], tests.counted(members, base)[1]
+        else:
+            evidence = tests.at_least(members, (), self._gain(members, ()))
+            by_chance = tests.freedom(members, base) / 2 / tests.rows
+        score = self._found[base] + self._gain(members, base) - by_chance
+        return self._scored(members, score, evidence)
 
     def _gain(self, members: Members, given: Members) -> float:
         return max(self.entropies[given] - self.entropies[members], 0.0)
 
+    def _added(self, members: Members) -> float:
+        """The gain over its best subset."""
+        best = min(map(self.entropies.__getitem__, _subsets(members)))
+        return max(best - self.entropies[members], 0.0)
+
     def _cost(self, members: Members, given: Members) -> float:
-        columns = len(self._problem.columns)
-        return self._size_cost + choice_cost(columns - len(given), len(members) - len(given))
+        return self._costs[len(members)][len(given)]
 
     def _scored(self, members: Members, score: float, evidence: float) -> ScoredTuple:
         return ScoredTuple(
             tuple(self._problem.names[j] for j in members),
             self.entropies[members],
-            min(self._gain(members, subset) for subset in _subsets(members)),
+            self._added(members),
             score,
             p_value(evidence, [self._cost(members, ())]),
         )

@@ -8,7 +8,7 @@ import numpy as np
 from discerna._kernels.routing import route_by_test
 from discerna._kernels.strided import NumberColumns
 from discerna.models.binning import Binning
-from discerna.models.condition import Condition
+from discerna.models.condition import Condition, in_bins
 from discerna.models.domain import Domain
 from discerna.models.nodes import Nodes
 from discerna.models.source import Source
@@ -108,8 +108,8 @@ class BinaryBranches(Sealed):
         if isinstance(scale, Domain):
             return scale.among(codes) if codes else ~scale.condition(len(scale.levels))
         if cut < 0:
-            return ~Condition.of_bins(name, scale, -1, -1, source=source)
-        return Condition.of_bins(name, scale, 0, cut, source=source)
+            return ~in_bins(name, scale, -1, -1, source=source)
+        return in_bins(name, scale, 0, cut, source=source)
 
     def pruned(self, kept: Array, splitting: Mask, nodes: Nodes) -> "BinaryBranches":
         """Those of the `kept` nodes, of which only some still split, on only their columns."""

@@ -132,7 +132,7 @@ class Binning:
         highest = cuts[-1:] if self.extremes is None else self.extremes[1:]
         with np.errstate(over="ignore"):
             above = np.nextafter(cuts[-1:], np.inf)
-            return np.append(above, highest).max(keepdims=True).astype(cuts.dtype)
+            return np.array([np.append(above, highest).max()], cuts.dtype)
 
     def on_scale_of(self, column: OrderedColumn, bounds: Any, categories: Any) -> OrderedColumn:
         """A binned column, for a model that knows of no bins and compares it with these bounds."""

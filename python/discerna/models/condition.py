@@ -53,28 +53,6 @@ class Condition:
     source: Source | None = field(default=None, compare=False)
     """What training knew of the column; None in a condition written by hand."""
 
-    @staticmethod
-    def of_bins(
-        name: str,
-        binning: Binning,
-        first: int,
-        last: int,
-        missing: bool = False,
-        source: Source | None = None,
-    ) -> "Condition":
-        """The test for a run of bins, or for the bin -1 of missing values."""
-        of_numbers = binning.cuts.dtype.kind == "f"
-        if first < 0:
-            return Condition(name, missing=True, of_numbers=of_numbers, source=source)
-        return Condition(
-            name,
-            (binning.interval(first, last),),
-            missing=missing,
-            categories=None if binning.categories is None else tuple(binning.categories),
-            of_numbers=of_numbers,
-            source=source,
-        )
-
     def __post_init__(self) -> None:
         if not isinstance(self.values, tuple | list) or not all(
             isinstance(v, Hashable) for v in self.values
@@ -118,7 +96,7 @@ class Condition:
                 low, high = self._singles if column.values.dtype.char == "f" else self._doubles
                 return column.values, low, high, self.missing
         elif self._texts and type(column := table.column(self.column)) is ShortTexts:
-            spelling = self.source and self.source.spelling
+            spelling = None if self.source is None else self.source.spelling
             if spelling is None or spelling.known.issuperset(column.texts):
                 passes = [(text in self._texts) != self.excluded for text in column.texts]
                 return np.array(passes), 1, 1, False
@@ -128,7 +106,7 @@ class Condition:
         return self.holds(formed), 1, 1, False
 
     def _is_raw(self, column: OrderedColumn) -> bool:
-        binning = self.source and self.source.binning
+        binning = None if self.source is None else self.source.binning
         return binning is None or not binning.has_binned(column)
 
     @lazy
@@ -239,6 +217,28 @@ class Condition:
 
     def __repr__(self) -> str:
         return self.text()
+
+
+def in_bins(
+    name: str,
+    binning: Binning,
+    first: int,
+    last: int,
+    missing: bool = False,
+    source: Source | None = None,
+) -> Condition:
+    """The test for a run of bins, or for the bin -1 of missing values."""
+    of_numbers = binning.cuts.dtype.kind == "f"
+    if first < 0:
+        return Condition(name, missing=True, of_numbers=of_numbers, source=source)
+    return Condition(
+        name,
+        (binning.interval(first, last),),
+        missing=missing,
+        categories=None if binning.categories is None else tuple(binning.categories),
+        of_numbers=of_numbers,
+        source=source,
+    )
 
 
 def first_passed(conditions: Sequence[Condition], table: Table, passing: bool = True) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from discerna.models import sql
 from discerna.models.bin_table import BinCounts, BinTable
 from discerna.models.binning import Binning
-from discerna.models.condition import Condition
+from discerna.models.condition import in_bins
 from discerna.models.model import Model, row_by_row
 from discerna.models.separation import Separation, optimality_text
 from discerna.models.source import Source
@@ -127,7 +127,7 @@ class Cuts(Model, Mapping[str, Array]):
 
         def bins(name: str, binning: Binning) -> str:
             source, lasts = Source(labels=binning.categories), range(len(binning.cuts) + 1)
-            tests = (Condition.of_bins(name, binning, 0, last, source=source) for last in lasts)
+            tests = (in_bins(name, binning, 0, last, source=source) for last in lasts)
             return sql.case(((sql.predicate(test), at) for at, test in enumerate(tests)), -1)
 
         return {name: bins(name, binning) for name, binning in self.binnings.items()}

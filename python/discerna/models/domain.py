@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from discerna.models.binning import Binning
-from discerna.models.condition import Condition
+from discerna.models.condition import Condition, in_bins
 from discerna.models.soundness import are_labels, are_values
 from discerna.models.source import UNSEEN, Source, group_text
 from discerna.models.tree_checks import within
@@ -71,7 +71,7 @@ class Domain:
             return Condition(self.name, missing=True, of_numbers=of_numbers, source=self.source)
         if self.binning is not None:
             number = int(self.levels[state])
-            return Condition.of_bins(self.name, self.binning, number, number, source=self.source)
+            return in_bins(self.name, self.binning, number, number, source=self.source)
         return self.among([state])
 
     def among(self, states: Sequence[int]) -> Condition:

@@ -78,7 +78,7 @@ _ARRAY_TYPE = re.compile(r"[<>|]([biuf][1248]|O|[mM]8\[([1-9]\d{0,3})?(D|h|m|s|m
 
 def encode(value: Any, shared: list[Any]) -> Any:
     """`shared` lists the goals and sources written so far, to which later parts refer back."""
-    kind = type(value)
+    kind: Any = type(value)
     if value is None or kind in (bool, int, str) or (kind is float and math.isfinite(value)):
         return value
     if kind in (float, Written):

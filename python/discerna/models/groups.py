@@ -43,9 +43,14 @@ class Groups(Model, Mapping[str, tuple[Group, ...]]):
     separation: Separation
     widest_merge: Merge | None = field(default=None, compare=False)
     left_out: tuple[str, ...] = field(default=(), compare=False)
+    shares: Mapping[str, tuple[float, ...]] = field(default_factory=dict, compare=False)
+    """For two classes, each group's share of the class `label`."""
+    label: Any = field(default=None, compare=False)
 
     def _is_sound(self) -> Any:
-        return all(are_values(group) for own in self.values() for group in own)
+        return all(are_values(group) for own in self.values() for group in own) and all(
+            len(own) == len(self.groups[name]) for name, own in self.shares.items()
+        )
 
     def __getitem__(self, name: str) -> tuple[Group, ...]:
         if str(name) not in self.groups:
@@ -86,12 +91,19 @@ class Groups(Model, Mapping[str, tuple[Group, ...]]):
         rows = [
             [
                 name_text(name),
-                " ".join(map(group_text, self[name])) if len(self[name]) > 1 else "one group",
+                self._line(name) if len(self[name]) > 1 else "one group",
             ]
             for name in sorted(self)
         ]
         title = f"{counted(values, 'value')} in {counted(count, 'group')} (missing stays missing)"
+        title += f", with their shares of {value_text(self.label)}" * bool(self.shares)
         return "\n".join([title, *grid([], rows, "<<"), *self._notes()])
+
+    def _line(self, name: str) -> str:
+        texts = map(group_text, self[name])
+        if name not in self.shares:
+            return " ".join(texts)
+        return "  ".join(f"{t} {percent(s)}" for t, s in zip(texts, self.shares[name], strict=True))
 
     def _notes(self) -> list[str]:
         merged = [] if self.widest_merge is None else [self.widest_merge.text()]

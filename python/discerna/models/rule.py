@@ -246,6 +246,8 @@ class Rules(Model, Sequence[Rule]):
         lines = [f"Rules for {self._subject()}", *grid(header, rows, ">" * (len(header) - 1) + "<")]
         if len(shown) < len(self):
             lines.append(f"  ... {len(self) - len(shown):,} more")
+        if self.score != "novel" and not self.rules[0].favours_goal:
+            lines.append("A match speaks against the goal.")
         note = missing_note(c for rule in shown for c in rule.conditions)
         lines.append("A missing value matches every condition." if all_match else note)
         return "\n".join(lines + left_out_note(self.left_out))

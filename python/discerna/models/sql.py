@@ -10,8 +10,9 @@ import numpy as np
 from discerna.models.condition import Condition
 from discerna.models.form import Form
 from discerna.models.intervals import Interval
+from discerna.models.source import Source
 from discerna.table.columns import OrderedColumn
-from discerna.table.labels import Labels, folded
+from discerna.table.labels import folded
 from discerna.table.values import as_numpy_time, exact, family
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
@@ -68,7 +69,7 @@ def predicate(condition: Condition) -> str:
     if condition.intervals is not None:
         test = " OR ".join(_interval(subject, part) for part in condition.intervals)
     else:
-        test = _among(subject, condition.values, condition.source and condition.source.spelling)
+        test = _among(subject, condition.values, condition.source)
         test = f"NOT ({test or 'FALSE'})" if condition.excluded else test
     nan = f"({subject} > 0 AND 0e0 - {subject} > 0)" if _misplaces_nan(condition) else ""
     if condition.missing:
@@ -101,9 +102,10 @@ def _interval(subject: str, interval: Interval) -> str:
     return " AND ".join(ends) or "TRUE"
 
 
-def _among(subject: str, values: Sequence[Any], spelling: Labels | None) -> str:
+def _among(subject: str, values: Sequence[Any], source: Source | None) -> str:
     if any(isinstance(as_numpy_time(value), np.datetime64) for value in values):
         return " OR ".join(_interval(subject, Interval(v, v, True, True)) for v in values)
+    spelling = None if source is None else source.spelling
     loose = [value for value in values if spelling is not None and spelling.is_loose(value)]
     # Databases differ on the case of letters beyond ASCII, so such a label is also tested as it is.
     covered = {value for value in loose if value.isascii()}

@@ -29,7 +29,7 @@ MOST_DERIVED_CELLS = 1 << 31
 MOST_SQL_CHARACTERS = 250_000_000
 _PRINTED_LINES = 60
 _DEEPEST_INDENT = 24
-_NO_SPLIT = "No split was found that improves on the largest class."
+_NO_SPLIT = "No split was kept, so every row gets the largest class."
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ class Tree(Model):
             if last not in inner
         ]
 
-    def pruned(self, splits: Array) -> "Tree":
+    def _pruned(self, splits: Array) -> "Tree":
         """The tree of only these of `split_nodes`, among which must be all their ancestors."""
         splitting = np.zeros(len(self.nodes), bool)
         splitting[splits] = True
@@ -130,14 +130,16 @@ class Tree(Model):
         branches = self.branches.pruned(kept, splitting[kept], nodes)
         return replace(self, nodes=nodes, branches=branches, split_nodes=kept.searchsorted(splits))
 
-    def without_idle_splits(self) -> "Tree":
-        """The smallest part of the tree that predicts as it does."""
-        nodes, splits = self.nodes, self.split_nodes
-        labels = nodes.classes[nodes.majority_cells]
-        # Only where a row can stop do the labels count. There is always one in a subtree.
-        stops = (nodes.child_counts == 0) | (not self.branches.is_exhaustive)
-        matters = varies_below(nodes.parents, np.where(stops, labels.astype(np.int64), -1))[splits]
-        return self if matters.all() else self.pruned(splits[matters])
+    def _without_idle_splits(self, among: Array | None = None) -> "Tree":
+        """The smallest part of the tree, or of its part of these splits, that predicts the same."""
+        nodes, splits = self.nodes, self.split_nodes if among is None else among
+        splitting = np.zeros(len(nodes) + 1, bool)
+        splitting[splits] = splitting[-1] = True
+        # Only where a row can stop does a label count.
+        stops = splitting[nodes.parents] & ~(splitting[:-1] & self.branches.is_exhaustive)
+        labels = np.where(stops, nodes.classes[nodes.majority_cells].astype(np.int64), -1)
+        splits = splits[varies_below(nodes.parents, labels)[splits]]
+        return self if len(splits) == len(self.split_nodes) else self._pruned(splits)
 
     def conditions_to(self, node: int) -> tuple[Condition, ...]:
         """What a row must pass to reach a node."""
@@ -227,7 +229,7 @@ class Tree(Model):
         return self.classes[self.nodes.classes[self.nodes.majority_cells]]
 
     def to_text(self, max_lines: int | None = None) -> str:
-        shown = self.without_idle_splits()
+        shown = self._without_idle_splits()
         lines = [shown._title(), *islice(shown._lines(), optional_whole("max_lines", max_lines, 0))]
         if len(lines) < len(shown.nodes):
             lines.append(f"  ... {len(shown.nodes) - len(lines):,} more lines in to_text()")

@@ -9,6 +9,7 @@ import numpy as np
 from discerna.cuts.measurements import Counted, by_class
 from discerna.models.reduct import Reduct
 from discerna.roughsets.hitting_sets import minimal_hitting_sets
+from discerna.roughsets.many_values import without_names
 from discerna.roughsets.tolerance import Tolerance
 from discerna.table.arrays import TIE
 from discerna.table.blocks import AnyBlocks, each_against_the_rest, refine
@@ -92,7 +93,7 @@ def _counted(
     problem = pose(
         data, target, columns, exclude, states="binned", on_dask=on_dask, n_jobs=workers.threads
     )
-    return by_class(problem, "amounts" if columns is None else "none", workers)
+    return by_class(without_names(problem), "amounts" if columns is None else "none", workers)
 
 
 def _greedy(problem: Problem, aim: Tolerance, by_conflict: bool, workers: Workers) -> list[int]:

@@ -1,6 +1,7 @@
 """Merging the values of nominal columns as far as the classes allow."""
 
 import math
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -10,16 +11,17 @@ from discerna._kernels.grouping import MOST_TRIED_VALUES, best_grouping
 from discerna._kernels.partition import Blocks
 from discerna.models.groups import Groups, Merge
 from discerna.roughsets.likeness import kept_apart, largest_classes, widest_gap
+from discerna.roughsets.many_values import without_names
 from discerna.roughsets.tolerance import Tolerance
 from discerna.table.arrays import TIE, Array, Floats
 from discerna.table.blocks import conflict, refine
-from discerna.table.chance import Chance
+from discerna.table.chance import LEAST_ROWS, Chance
 from discerna.table.columns import Group
-from discerna.table.counts import dense_counts, joint_states
+from discerna.table.counts import dense_counts
 from discerna.table.guards import countable
 from discerna.table.options import real
 from discerna.table.problem import Problem, pose
-from discerna.table.states import Coding, States, code_columns, recoded
+from discerna.table.states import Coding, code_columns, recoded
 from discerna.table.values import plain_list
 from discerna.table.workers import Workers
 
@@ -47,7 +49,7 @@ def group_values(
     """
     problem = pose(data, target, columns, exclude, states="some", n_jobs=n_jobs)
     if columns is None:
-        problem = replace(problem, columns=list(problem.nominal))
+        problem = without_names(replace(problem, columns=list(problem.nominal)))
     if not problem.columns:
         raise ValueError("no column is nominal; list those whose values to group in columns=")
     states = list(map(countable, problem.columns))
@@ -68,37 +70,55 @@ def group_values(
             codings.append(Coding(recoded(states[j].codes, sides, 2), 2))
             blocks = refine(blocks, codings[-1:])
     kept = aim.needed(start, codings)
-
-    labels = largest_classes(problem.target.counts)
-    groups, widest, codings = {}, list[tuple[float, str, Merge]](), []
-    for j, column in enumerate(problem.columns):
-        own = _numbers(column.states, [splits[at][1] for at in kept if splits[at][0] == j])
-        counts, sizes = _class_counts(problem, column.states, labels)
-        if chance.is_tested and not tolerance:
-            own = kept_apart(own, counts, sizes, chance, len(problem.columns))
-        values = plain_list(column.states.levels)
-        groups[column.name] = _groups(values, own)
-        count = int(own.max(initial=0)) + 2
-        codings.append(Coding(recoded(states[j].codes, np.append(own, [count - 1]), count), count))
-        if (gap := widest_gap(own, counts, sizes, chance.scale)) is not None:
-            label = _plain(problem.target.classes, labels[gap.label])
-            merge = Merge(column.name, tuple(values[c] for c in gap.codes), label, gap.shares)
-            widest.append((-gap.width, column.name, merge))
-    return Groups(
-        {name: groups[name] for name in problem.table if name in groups},
-        aim.separation(codings),
-        min(widest)[2] if widest else None,
-        problem.left_out,
+    sides = [[splits[at][1] for at in kept if splits[at][0] == j] for j in range(len(states))]
+    return _finished(
+        problem, aim, chance if not tolerance else Chance.of(problem.table, None), sides
     )
 
 
-def _class_counts(problem: Problem, states: States, labels: Array) -> tuple[Floats, Floats]:
-    """(each value's rows of these classes, its rows in all)"""
-    places = np.full(len(problem.target.classes), len(labels))
+def _finished(problem: Problem, aim: Tolerance, chance: Chance, sides: list[list[Array]]) -> Groups:
+    """The groups that each column's splits make, parted where the classes speak against them."""
+    classes, labels = problem.target.classes, largest_classes(problem.target.counts)
+    places = np.full(len(classes), len(labels))
     places[labels] = np.arange(len(labels))
-    some = Coding(recoded(problem.target.states.codes, places, len(labels) + 1), len(labels) + 1)
-    counts = dense_counts([states, some], problem.rows, problem.weights)[: len(states.levels)]
-    return counts[:, :-1], counts.sum(axis=1)
+    compared = Coding(
+        recoded(problem.target.states.codes, places, len(labels) + 1), len(labels) + 1
+    )
+    groups, shares, merges, codings = {}, {}, [], []
+    for column, splits in zip(problem.columns, sides, strict=True):
+        name, values = column.name, plain_list(column.states.levels)
+        by_class = dense_counts([column.states, compared], problem.rows, problem.weights)
+        counts, sizes = by_class[: len(values), :-1], by_class[: len(values)].sum(axis=1)
+        own = _numbered(
+            zip(
+                *(split[: len(values)].tolist() for split in splits), [0] * len(values), strict=True
+            )
+        )
+        if chance.is_tested:
+            own = _numbered(kept_apart(own, counts, sizes, chance, len(sides)).tolist())
+        groups[name] = _groups(values, own)
+        if len(labels) == 1 and problem.table.size >= LEAST_ROWS:
+            shares[name] = tuple(
+                (np.bincount(own, counts[:, 0]) / np.bincount(own, sizes)).tolist()
+            )
+        if (count := len(groups[name]) + column.states.has_missing) > 1:
+            codings.append(
+                Coding(recoded(column.states.codes, np.append(own, [count - 1]), count), count)
+            )
+        if (gap := widest_gap(own, counts, sizes, chance.scale)) is not None:
+            pair, label = (
+                tuple(values[code] for code in gap.codes),
+                _plain(classes, labels[gap.label]),
+            )
+            merges.append((-gap.width, name, Merge(name, pair, label, gap.shares)))
+    return Groups(
+        {name: groups[name] for name in problem.table if name in groups},
+        aim.separation(codings),
+        min(merges)[2] if merges else None,
+        problem.left_out,
+        shares,
+        _plain(classes, labels[0]),
+    )
 
 
 def _plain(classes: Array, index: int) -> Any:
@@ -136,10 +156,10 @@ class _Splitter:
         return first, found[first][1]
 
 
-def _numbers(states: States, splits: list[Array]) -> Array:
-    """The group that some splits put each value in."""
-    count = len(states.levels)
-    return joint_states([Coding(sides[:count], 2) for sides in splits], count).codes.astype(np.intp)
+def _numbered(keys: Iterable[Hashable]) -> Array:
+    """A number for each distinct key, in the order of their first places."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
 
 
 def _groups(values: list[Any], numbers: Array) -> tuple[Group, ...]:

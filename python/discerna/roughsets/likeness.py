@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from discerna.table.arrays import Array, Floats
-from discerna.table.chance import Chance, rounded, runs_by_share
+from discerna.table.arrays import TIE, Array, Floats
+from discerna.table.chance import Chance, runs_by_share
 
 _MOST_CLASSES = 8
 _LEAST_SHOWN_ROWS = 20
@@ -31,34 +31,32 @@ def kept_apart(groups: Array, counts: Floats, sizes: Floats, chance: Chance, tri
 
     `counts` is [value, class], and `sizes` are the values' rows.
     """
-    groups, cost = groups.copy(), chance.bar + math.log(tries * counts.shape[1])
+    groups, spare = groups.copy(), len(groups)
+    cost = chance.bar + math.log(tries * counts.shape[1])
     for own in counts.T:
         pairs = np.column_stack([own, sizes - own])
         for members in _members(groups):
-            groups[members] = (
-                groups.max() + 1 + runs_by_share(pairs[members], chance.scale, cost, cost)
-            )
+            groups[members] = spare + runs_by_share(pairs[members], chance.scale, cost, cost)
+            spare += len(members)
     return groups
 
 
-def _members(groups: Array) -> list[Array]:
+def _members(groups: Array) -> list[list[int]]:
     """The values of each group that has several."""
-    order = groups.argsort(kind="stable")
-    ends = np.flatnonzero(np.diff(groups[order], prepend=-1, append=-1))
-    several = np.flatnonzero(np.diff(ends) > 1)
-    return [order[ends[at] : ends[at + 1]] for at in several.tolist()]
+    found: dict[int, list[int]] = {}
+    for code, group in enumerate(groups.tolist()):
+        found.setdefault(group, []).append(code)
+    return [codes for codes in found.values() if len(codes) > 1]
 
 
 def widest_gap(groups: Array, counts: Floats, sizes: Floats, scale: float) -> Gap | None:
     """Among the values that have rows enough for a share to mean something."""
     common = np.flatnonzero(sizes * scale >= _LEAST_SHOWN_ROWS)
-    widest = None
+    shares, widest = (counts[common] / sizes[common, None]).T.tolist(), None
     for members in _members(groups[common]):
-        codes = common[members]
-        shares = rounded(counts[codes] / sizes[codes, None])
-        label = int(np.ptp(shares, axis=0).argmax())
-        ends = [shares[:, label].argmin(), shares[:, label].argmax()]
-        low, high = shares[ends, label].tolist()
-        if high - low > (widest.width if widest else 0):
-            widest = Gap(high - low, tuple(codes[ends].tolist()), label, (low, high))
+        for label, own in enumerate(shares):
+            low, high = min(members, key=own.__getitem__), max(members, key=own.__getitem__)
+            if own[high] - own[low] > (widest.width if widest else 0) + TIE:
+                codes = int(common[low]), int(common[high])
+                widest = Gap(own[high] - own[low], codes, label, (own[low], own[high]))
     return widest

@@ -1,8 +1,7 @@
-"""Keeping chance out of a tree: the columns that would capture it, and splits that do not pay."""
+"""Pruning the splits of a tree that do not beat chance."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from itertools import compress
 
 import numpy as np
@@ -11,43 +10,23 @@ from discerna._kernels.chance import each_chi_squared_evidence
 from discerna._kernels.prune import paying_splits
 from discerna.models.tree import Tree
 from discerna.table.arrays import Floats, Mask
-from discerna.table.chance import LEAST_ROWS, Chance
-from discerna.table.columns import NominalColumn
-from discerna.table.problem import Problem
+from discerna.table.chance import Chance
 
-_MANY_VALUES = 50
-_FEW_ROWS_A_VALUE = 20
-_HARMLESS_VALUES = 12
-_TELLING = -math.log(0.005)
 _LATER_LOOKS = math.log(2.5)
 
 
-def without_names(problem: Problem) -> Problem:
-    """Less the nominal columns of a few rows a value that tell no more than chance."""
-    rows = problem.table.size
-    least = max(_MANY_VALUES, rows / _FEW_ROWS_A_VALUE)
-    return problem.without(_silent(problem, least)) if rows >= LEAST_ROWS else problem
-
-
-def without_silent_labels(problem: Problem) -> Problem:
-    """Any grouping of many values fits a node's noise better than a real column fits its signal."""
-    return replace(problem.without(_silent(problem, _HARMLESS_VALUES)), left_out=problem.left_out)
-
-
-def _silent(problem: Problem, least_values: float) -> list[NominalColumn]:
-    parts, many = problem.parts, [c for c in problem.nominal if len(c.states.levels) > least_values]
-    if not many:
-        return []
-    counted = parts.add_up([parts.seen([c.coding, problem.target.coding]) for c in many])
-    tables = map(Chance.of(problem.table, None).contingency, counted)
-    return [c for c, own in zip(many, tables, strict=True) if own.beyond(b"\0")[0] < _TELLING]
-
-
-def without_chance(tree: Tree, chance: Chance, columns: int, costs: Mapping[str, float]) -> Tree:
+def without_chance(
+    tree: Tree,
+    chance: Chance,
+    columns: int,
+    costs: Mapping[str, float],
+    real: Iterable[str] = (),
+    prune: bool = True,
+) -> Tree:
     """The part of a tree that beats chance by most. `costs` are those of a split on each column.
 
-    A split may be paid for by those below it. A column that has paid in full somewhere is real, and
-    its other splits need only tell something, since what counts then is the score on new rows.
+    A split may be paid for by those below it. A column that has paid in full, here or elsewhere, is
+    `real`. Its other splits need only tell something, since what counts is the score on new rows.
     """
     nodes, splits, branches = tree.nodes, tree.split_nodes, tree.branches
     if not len(splits):
@@ -64,7 +43,10 @@ def without_chance(tree: Tree, chance: Chance, columns: int, costs: Mapping[str,
         surpluses[splits] = evidence - needed
         return paying_splits(nodes.parents, surpluses)[splits]
 
-    proven = {name for own in compress(names, paying(in_full)) for name in own}
+    proven = set(real) | {
+        name for own in compress(names, paying(in_full) & (evidence > in_full)) for name in own
+    }
     mild = 0.7 * chance.bar + 0.5 * choices
     needed = np.where([proven.issuperset(own) for own in names], mild, in_full)
-    return tree.pruned(splits[paying(needed)])
+    kept = splits[paying(needed)]
+    return tree._without_idle_splits(kept) if prune else tree._pruned(kept)

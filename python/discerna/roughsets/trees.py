@@ -13,8 +13,9 @@ from discerna.models.domain import Domain
 from discerna.models.nodes import Nodes
 from discerna.models.source import Source
 from discerna.models.tree import Tree
+from discerna.roughsets.many_values import without_names, without_silent_labels
 from discerna.roughsets.oblique import ObliqueSearch
-from discerna.roughsets.pruning import without_chance, without_names, without_silent_labels
+from discerna.roughsets.pruning import without_chance
 from discerna.table.arrays import sorted_distinct
 from discerna.table.chance import Chance
 from discerna.table.columns import Column, NominalColumn
@@ -24,8 +25,8 @@ from discerna.table.problem import Problem, pose
 from discerna.table.rounding import cuts_between
 from discerna.table.workers import Workers
 
-_MOST_GAPS = 12
-"""Even splits are favoured, so further gaps count as no further tries."""
+_MOST_GAPS = 150
+"""What all the gaps of a column are worth as tries, since neighbours part nearly the same rows."""
 
 
 def grow_tree(
@@ -63,26 +64,28 @@ def grow_tree(
     degree, max_size = whole("degree", degree, 0, 2), whole("max_size", max_size, 1, 16)
     max_depth = optional_whole("max_depth", max_depth, least=0)
     problem = pose(data, target, columns, exclude, states="some", n_jobs=n_jobs)
-    least = problem.table.least_weight("min_leaf_size", min_leaf_size)
+    least = problem.least_weight("min_leaf_size", min_leaf_size)
     chance, problem = Chance.of(problem.table, alpha), problem.on_raw_scales()
-    if columns is None:
-        problem = without_names(problem)
+    problem = without_names(problem)
     if chance.is_tested:
         problem = without_silent_labels(problem)
+    # Below a few splits that only chance could have made, growing on is a waste.
+    telling = max(chance.bar + math.log(len(problem.columns) * _MOST_GAPS) - 2, 0) / chance.scale
     oblique = ObliqueSearch(problem, degree, max_size) if degree else None
     with Workers(n_jobs, progress, "tree") as workers:
-        tree = grow(problem, workers, kind, max_depth, least, oblique)
+        tree = grow(problem, workers, kind, max_depth, least, oblique, telling)
     if chance.is_tested:
-        costs = {column.name: _split_cost(column) for column in problem.columns}
-        tree = without_chance(tree, chance, len(costs), costs)
+        costs = {name: _split_cost(problem.table.column(name)) for name in tree.columns}
+        tree = without_chance(tree, chance, len(problem.columns), costs, prune=prune)
+    elif prune:
+        tree = tree._without_idle_splits()
     is_full = max_depth is None and not least and not chance.is_tested
-    tree = tree.without_idle_splits() if prune else tree
     return replace(tree, left_out=problem.left_out, is_full=is_full)
 
 
 def _split_cost(column: Column) -> float:
     if isinstance(column, NominalColumn):
-        return max(column.states.cardinality - 2, 0) * math.log(2) / 2
+        return max(column.states.cardinality - 2, 0) * math.log(2) * 0.75
     gaps = next((count for count in (1, 3) if column.has_fewer_values(count + 2)), _MOST_GAPS)
     return math.log(gaps)
 
@@ -94,8 +97,9 @@ def grow(
     max_depth: int | None = None,
     least: float = 0,
     oblique: ObliqueSearch | None = None,
+    telling: float = 0,
 ) -> Tree:
-    frontier = Frontier(problem, kind, least, workers)
+    frontier = Frontier(problem, kind, least, telling, workers)
     obliques: dict[int, Condition] = {}
     depth = 0
     while len(frontier) and depth != max_depth:

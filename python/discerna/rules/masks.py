@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from discerna.models.binning import Binning
-from discerna.models.condition import Condition
+from discerna.models.condition import Condition, in_bins
 from discerna.models.domain import Domain
 from discerna.models.source import Source
 from discerna.table.binned_rows import BinnedRows
@@ -42,12 +42,12 @@ class Conditions:
         scale = self._scales[j]
         if not isinstance(scale, Domain):
             lowest, highest = (mask & -mask).bit_length() - 1, mask.bit_length() - 1
-            return Condition.of_bins(column.name, scale[0], lowest, highest, missing, scale[1])
+            return in_bins(column.name, scale[0], lowest, highest, missing, scale[1])
         if not mask:
             return scale.condition(len(scale.levels))
         assert bins.of_code is not None
         codes = enumerate(bins.of_code[: len(scale.levels)].tolist())
-        inside, outside = [], []
+        inside, outside = list[int](), list[int]()
         for code, own in codes:
             (inside if mask >> own & 1 else outside).append(code)
         named = scale.among(inside) if len(inside) <= len(outside) else ~scale.among(outside)

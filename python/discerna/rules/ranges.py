@@ -9,7 +9,7 @@ import numpy as np
 
 from discerna._kernels.merge import merge_ranges
 from discerna.models.binning import Binning
-from discerna.models.condition import Condition
+from discerna.models.condition import Condition, in_bins
 from discerna.models.domain import Domain
 from discerna.models.goal import Goal
 from discerna.models.rule import Rule, Rules
@@ -89,7 +89,7 @@ def find_ranges(
         tilings = tile_columns(problem, wanted, bins, edges, workers)
         tilings = tilings if score == "novel" else telling_tilings(tilings, wanted, chance)
         ranges = best_ranges(tilings, lens, optional_whole("top", top), workers)
-    evidence = _evidence(np.array([r.counts for r in ranges]).reshape(-1, 2), wanted, chance)
+    counts = np.array([r.counts for r in ranges]).reshape(-1, 2)
     rules = (
         Rule(
             (r.condition,),
@@ -100,7 +100,7 @@ def find_ranges(
             p_value(own, [r.cost]),
             problem.left_out,
         )
-        for r, own in zip(ranges, evidence.tolist(), strict=True)
+        for r, own in zip(ranges, _evidence(counts, wanted, chance).tolist(), strict=True)
     )
     return Rules(tuple(rules), wanted, score, problem.left_out)
 
@@ -120,7 +120,8 @@ def rule_of(
 ) -> Rule:
     """A rule of ranges that had these costs."""
     own = p_value(float(_evidence(counts, goal, chance)), costs)
-    return Rule(conditions, float(score), goal, *counts.tolist(), None, own, problem.left_out)
+    hits, others = counts.tolist()
+    return Rule(conditions, float(score), goal, hits, others, None, own, problem.left_out)
 
 
 def telling_tilings(tilings: list[Tiling], goal: Goal, chance: Chance) -> list[Tiling]:
@@ -220,6 +221,6 @@ def tile_line(
     def condition(place: int) -> Condition:
         if not made:
             made.append(Binning(cuts_between(column, *gaps()), column.categories))
-        return Condition.of_bins(column.name, made[0], place, place, source.has_missing, source)
+        return in_bins(column.name, made[0], place, place, source.has_missing, source)
 
     return Tiling(matched, condition)

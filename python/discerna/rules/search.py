@@ -145,7 +145,8 @@ class _Search:
             tuple(sorted(conditions, key=attrgetter("column"))),
             self._score(candidate.sums),
             self._goal,
-            *candidate.sums.tolist(),
+            float(candidate.sums[0]),
+            float(candidate.sums[1]),
             p_value=self._findings.p_value(*candidate),
             left_out=self._rows.problem.left_out,
         )

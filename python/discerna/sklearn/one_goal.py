@@ -10,11 +10,12 @@ from discerna.rules.find import find_rules
 from discerna.rules.scores import read_support
 from discerna.sklearn.base import Classifier, Training
 from discerna.table.arrays import Array, Floats
-from discerna.table.options import real
+from discerna.table.options import one_of, real
 from discerna.table.table import Table
 from discerna.table.target import Target, read_target
 
 _OFF_CENTRE = 1e-9
+_KEPT_RULES = 3
 
 
 class _OneGoal(Classifier):
@@ -125,6 +126,8 @@ class RuleClassifier(_OneGoal):
     def _search(self, training: Training, options: dict[str, Any], is_balanced: bool) -> Any:
         has_exponent = read_support(self.support, 1)[0] != 2
         usual = None if has_exponent else "balanced" if is_balanced else "accuracy"
+        if one_of("method", self.method, ["search", "ranges"]) == "search":
+            options["top"] = _KEPT_RULES
         return find_rules(*training, score=options.pop("rule_score", usual), **options)
 
     def _leaves(self, rules: Any, table: Table) -> Array:
@@ -172,7 +175,7 @@ class FrugalTreeClassifier(_OneGoal):
     def _search(self, training: Training, options: dict[str, Any], is_balanced: bool) -> Any:
         if not options.keys() & {"aim", "sensitivity_weight", "cue_costs", "outcome_costs"}:
             options["aim"] = "balanced_accuracy" if is_balanced else "accuracy"
-        if self.method == "polarize":
+        if one_of("method", self.method, ["search", "polarize"]) == "polarize":
             del options["alpha"]
         return grow_forest(*training, **options)
 

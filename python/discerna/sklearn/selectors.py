@@ -23,6 +23,12 @@ class _Selector(SelectorMixin, Estimator):  # type: ignore[misc]
         self.support_ = np.array([name in chosen for name in self._names])
         return self
 
+    def transform(self, X: Any) -> Any:
+        """The chosen columns. That none beats chance is a result like any other."""
+        if self._get_support_mask().any():
+            return super().transform(X)
+        return np.empty((len(self._table(X)), 0))
+
     def _get_support_mask(self) -> Mask:
         check_is_fitted(self)
         return self.support_

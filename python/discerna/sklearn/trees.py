@@ -46,11 +46,11 @@ class DecompositionClassifier(_TreeClassifier):
 
 
 class DiscernibilityTreeClassifier(_TreeClassifier):
-    """`grow_tree`; the tree is `model_`. `min_leaf_size="auto"` is a sixth of the rows' root."""
+    """`grow_tree`; the tree is `model_`. `min_leaf_size="auto"` is half the root of the rows."""
 
     def __init__(
         self,
-        criterion: str = "discernibility",
+        criterion: str = "gini",
         *,
         degree: int = 0,
         max_depth: int | None = None,
@@ -67,7 +67,7 @@ class DiscernibilityTreeClassifier(_TreeClassifier):
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         training, options = self._training(X, y, sample_weight), self.get_params()
         if isinstance(self.min_leaf_size, str) and self.min_leaf_size == "auto":
-            options["min_leaf_size"] = max(training.table.counted().size ** 0.5 / 6, 1)
+            options["min_leaf_size"] = max(training.table.counted().size ** 0.5 / 2, 1)
         self.model_ = grow_tree(*training, **options)
         self._learn_classes(training, self.model_.classes)
         return self

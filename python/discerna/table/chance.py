@@ -7,6 +7,7 @@ was the best of. A choice *pays* if its evidence exceeds its cost by that of `al
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -50,8 +51,10 @@ class Chance:
 
     def evidence(self, inside: Floats, outside: Floats) -> Floats:
         """That each [goal rows, other rows] inside is richer in the goal; if poorer, negative."""
-        pairs = (own.reshape(-1, 2) for own in (inside, outside))
-        return difference_evidence(*pairs, self.scale, False).reshape(inside.shape[:-1])
+        found = difference_evidence(
+            inside.reshape(-1, 2), outside.reshape(-1, 2), self.scale, False
+        )
+        return found.reshape(inside.shape[:-1])
 
     def contingency(self, seen: Seen) -> Contingency:
         """For tests of what some of the counted columns tell about the last."""
@@ -83,6 +86,7 @@ def threshold_cost(gaps: int) -> float:
     return math.log(2 * min(max(gaps, 1), _MOST_THRESHOLDS))
 
 
+@cache
 def choice_cost(columns: int, chosen: int) -> float:
     """Of choosing some columns, in no order."""
     return math.lgamma(columns + 1) - math.lgamma(chosen + 1) - math.lgamma(columns - chosen + 1)

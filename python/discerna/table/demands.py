@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -37,14 +38,14 @@ class Demands:
         if not self.chance.is_tested:
             return None
         tries = [place_costs + math.log(self.columns), place_costs, 0 * place_costs]
-        return self.chance.bar + np.column_stack(tries)
+        return np.asarray(np.column_stack(tries) + self.chance.bar)
 
     def unlike_groups(self, sums: Floats) -> Array:
         """The group of each of many values. Only groups that differ beyond chance stay apart."""
         rows = self.rows_of(sums) * self.chance.scale
         is_rare = rows < _POOLED_BELOW_ROWS
         entries = np.where(is_rare, np.count_nonzero(~is_rare), np.cumsum(~is_rare) - 1)
-        pooled = np.column_stack([np.bincount(entries, own) for own in sums.T])
+        pooled: Any = np.column_stack([np.bincount(entries, own) for own in sums.T])
         scale = self.chance.scale * (1.0 if self.dispersion is None else self.dispersion)
         costs = self.chance.bar + math.log(self.columns), self.chance.bar
         return np.asarray(runs_by_share(pooled, scale, *costs, self.is_of_numbers)[entries])

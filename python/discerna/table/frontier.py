@@ -42,7 +42,9 @@ class Decisions(NamedTuple):
 class Frontier:
     """Each ordered column's sort order is kept divided into a run for each open node."""
 
-    def __init__(self, problem: Problem, kind: str, least: float, workers: Workers) -> None:
+    def __init__(
+        self, problem: Problem, kind: str, least: float, telling: float, workers: Workers
+    ) -> None:
         self.kind, self.least, self._workers = kind, least, workers
         self._width = len(problem.columns)
         sort_all(problem.ordered, workers)
@@ -59,6 +61,7 @@ class Frontier:
             kind,
             least,
             log_table(problem.rows + 1) if kind == "entropy" else NO_TABLE,
+            telling,
         )
 
     def __len__(self) -> int:

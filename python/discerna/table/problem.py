@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from discerna.table.arrays import Floats
+from discerna.table.arrays import TIE, Floats
 from discerna.table.batches import encode_small
 from discerna.table.columns import Column, NominalColumn, OrderedColumn
 from discerna.table.guards import (
@@ -15,6 +15,7 @@ from discerna.table.guards import (
     refuse_shattering,
 )
 from discerna.table.lazy import lazy
+from discerna.table.options import real
 from discerna.table.parts import Parts
 from discerna.table.row_names import names_rows
 from discerna.table.table import Table, as_table
@@ -31,6 +32,8 @@ class Problem:
     columns: list[Column]
     left_out: tuple[str, ...] = ()
     """The candidates that only name rows."""
+    is_listed: bool = False
+    """Whether the user has listed the columns, which are then taken as they are."""
 
     @lazy
     def names(self) -> list[str]:
@@ -55,6 +58,11 @@ class Problem:
     @property
     def nominal(self) -> list[NominalColumn]:
         return [column for column in self.columns if isinstance(column, NominalColumn)]
+
+    def least_weight(self, name: str, size: Any) -> float:
+        """The weight that meets a least size: some rows or, between 0 and 1, a share of them."""
+        rows, table = real(name, size, 0), self.table
+        return (rows * table.total if rows < 1 else rows / table.rows_a_weight) * (1 - TIE)
 
     def on_raw_scales(self) -> "Problem":
         """The same with any binned column as its bins' tops, so that thresholds are raw values."""
@@ -144,7 +152,7 @@ def with_inputs(
         chosen = workers.each(table.column, sorted(names), 1e-9 * len(table) * len(names))
         if states != "some":
             encode_small(chosen, workers)
-    problem = Problem(table, target, chosen)
+    problem = Problem(table, target, chosen, is_listed=are_listed)
     if not are_listed:
         for column in chosen:
             refuse_numbers_as_text(column)

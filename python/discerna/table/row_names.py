@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from discerna.table.arrays import Array, all_whole, sorted_distinct
+from discerna.table.arrays import Array, all_whole
 from discerna.table.chance import LEAST_ROWS
 from discerna.table.coded import CodedColumn
 from discerna.table.columns import Column, NominalColumn, OrderedColumn
@@ -14,7 +14,7 @@ from discerna.table.table import Table
 _FEW_LABELS = 10
 _TIES_EXPECTED = 12
 """A measurement that should by chance have this many ties, and has none, is a count of rows."""
-_HEAD = 48
+_HEAD = 12
 _COMPARED_ON_DASK = 1 << 20
 
 
@@ -24,48 +24,59 @@ def names_rows(table: Table, column: Column) -> bool:
         return labels > _FEW_LABELS and (
             labels > rows / 2 if rows >= LEAST_ROWS else labels == rows
         )
-    if table.size < LEAST_ROWS or column.categories is not None or column.binning is not None:
+    if column.is_whole and len(column.states.levels) < LEAST_ROWS:
         return False
-    if column.dtype.kind not in "iuf":
+    if table.size < LEAST_ROWS or table.size != len(table):
         return False
-    head = [v for v in column.values_at(slice(_HEAD)).tolist() if v == v]
-    if column.dtype.kind == "f" and not all(map(float.is_integer, head)):
+    if (
+        column.categories is not None
+        or column.binning is not None
+        or column.dtype.kind not in "iuf"
+    ):
         return False
     if table.spread:
         return _are_row_numbers_on_dask(table, column)
-    if table.size != len(table) or (column.missing is None and len(set(head)) < len(head)):
+    if column.is_plain and _head_rules_out(column.values):
         return False
     known = column.known()
-    if not _is_dense(column, len(known)):
+    return _is_dense(column, len(known)) and all_whole(known) and _all_differ(known)
+
+
+def _head_rules_out(values: Array) -> bool:
+    """A few values tell of nearly any measurement, which spares a pass over it."""
+    head = values[:_HEAD].tolist()
+    if values.dtype.kind == "f" and any(value % 1 > 0 for value in head):
+        return True
+    if len(set(head)) < len(head):
+        return True
+    width = max(head) - min(head)
+    if width > len(values) ** 2 / (2 * _TIES_EXPECTED):
+        return True
+    return width == width and not _all_differ(values[: 4 * math.isqrt(int(width))])
+
+
+def _all_differ(values: Array) -> bool:
+    values = np.sort(values)
+    return not np.count_nonzero(values[1:] == values[:-1])
+
+
+def _is_dense(column: OrderedColumn, rows: int) -> bool:
+    if rows < LEAST_ROWS:
         return False
-    # Of so many rows, some tie in nearly any measurement, which spares sorting them all.
-    some = known[: 4 * math.isqrt(_width(column)) + 1]
-    return all_whole(known) and all(len(sorted_distinct(v)) == len(v) for v in (some, known))
-
-
-def _width(column: OrderedColumn) -> int:
     low, high = column.span().tolist()
-    return int(high) - int(low) + 1
-
-
-def _is_dense(column: OrderedColumn, rows: float) -> bool:
-    if rows < LEAST_ROWS or not np.isfinite(column.span()).all():
-        return False
-    return rows <= _width(column) <= rows * rows / (2 * _TIES_EXPECTED)
+    return bool(rows <= high - low + 1 <= rows * rows / (2 * _TIES_EXPECTED))
 
 
 def _are_row_numbers_on_dask(table: Table, column: OrderedColumn) -> bool:
-    parts = table.parts
-    if table.size != len(table):
+    is_coded, parts = isinstance(column, CodedColumn), table.parts
+    if (is_coded and column.has_fewer_values(LEAST_ROWS)) or not all_whole(
+        column.known().astype(float)
+    ):
         return False
     rows = len(table) - (0 if column.missing is None else parts.missing_rows(column))
-    if isinstance(column, CodedColumn):
-        levels = column.coded.levels
-        return len(levels) == rows and all_whole(levels) and _is_dense(column, rows)
-    if not _is_dense(column, rows):
-        return False
-    found = parts.sum(_Sample.of, column, max(rows // _COMPARED_ON_DASK, 1)).values
-    return len(sorted_distinct(found)) == len(found)
+    if is_coded or not _is_dense(column, rows):
+        return is_coded and len(column.states.levels) == rows and _is_dense(column, rows)
+    return _all_differ(parts.sum(_Sample.of, column, max(rows // _COMPARED_ON_DASK, 1)).values)
 
 
 class _Sample:

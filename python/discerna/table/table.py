@@ -5,12 +5,11 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from discerna.table.arrays import TIE, Array, Floats, all_whole, frozen
+from discerna.table.arrays import Array, Floats, all_whole, frozen
 from discerna.table.batches import each_column, encode_small
 from discerna.table.columns import Column, NominalColumn, OrderedColumn
 from discerna.table.lazy import lazy
 from discerna.table.names import UnknownColumnError
-from discerna.table.options import real
 from discerna.table.parts import Parts
 from discerna.table.sources import (
     Loader,
@@ -267,11 +266,6 @@ class Table:
     def rows_a_weight(self) -> float:
         """What scales weights that are not all whole to a mean of 1."""
         return self.size / self.total
-
-    def least_weight(self, name: str, size: Any) -> float:
-        """The weight that meets a least size: some rows or, between 0 and 1, a share of them."""
-        rows = real(name, size, 0)
-        return (rows * self.total if rows < 1 else rows / self.rows_a_weight) * (1 - TIE)
 
     def keep(self, slot: str, key: Hashable, make: Callable[[], Kept]) -> Kept:
         """Make something derived from this table, unless the slot holds it already."""

@@ -31,12 +31,12 @@ class Handicap(NamedTuple):
     entropies: Floats
     """Each leaf's own."""
     rates: Floats
-    """The share of that entropy which each further state removes by chance."""
+    """The nats that each further state removes by chance."""
 
     @staticmethod
     def of(entropies: Floats, classes: Array, rows: Floats) -> "Handicap":
-        """By Miller and Madow's bias."""
-        return Handicap(entropies, (classes - 1) / np.maximum(2 * rows * entropies, TIE))
+        """By Miller and Madow's bias, and 40% more, which states of a few rows can reach."""
+        return Handicap(np.maximum(entropies, TIE), 0.7 * (classes - 1) / rows)
 
 
 class Level(NamedTuple):

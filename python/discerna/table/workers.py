@@ -100,7 +100,7 @@ class Workers:
     ) -> list[Result]:
         """`run(start, stop)` on even slices of `count` items: few, and as many for each thread."""
         seconds = count * seconds_each
-        if seconds < _LEAST_PARALLEL_SECONDS:
+        if seconds < _LEAST_PARALLEL_SECONDS or not count:
             self.tick()
             return [run(0, count)]
         pieces = min(math.ceil(seconds / _SLICE_SECONDS / self.threads) * self.threads, count)

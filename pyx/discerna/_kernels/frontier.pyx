@@ -13,7 +13,7 @@ from discerna._kernels.common cimport (
     start_of,
 )
 from discerna._kernels.grouping cimport Grouper, code_of
-from discerna._kernels.impurity cimport Impurity, Logs, kind_named, logs_for
+from discerna._kernels.impurity cimport ENTROPY, Impurity, Logs, impurity_of, kind_named, logs_for
 from discerna._kernels.partition cimport Blocks, Partition, end_of_class
 from discerna._kernels.sides cimport tie_for
 from discerna._kernels.splits cimport Node, Scan, Split, close_scan, open_scan, split_node
@@ -22,6 +22,7 @@ import numpy as np
 
 cdef enum:
     NONE = -1
+    MOST_MISSES = 3
 
 cdef struct Lane:
     uint32_t* order  # a run for each open node; NULL in a nominal column
@@ -35,6 +36,7 @@ cdef struct Open:
     double total
     double floor  # threads may overwrite each other's, since any gain that exists will do
     Logs logs
+    Py_ssize_t misses  # the splits just above it that told little
 
 cdef struct Decision:
     int32_t parent
@@ -78,6 +80,7 @@ cdef class Frontier:
     """A level takes `search` on every column, then `choose`, then `descend`.
 
     A column is its sort order, which is changed in place, or (its codes, the code of missing).
+    A branch ends after three splits in a row that lower size times entropy by less than `telling`.
     """
 
     cdef Arena arena
@@ -88,7 +91,7 @@ cdef class Frontier:
     cdef const double* weights
     cdef const double[::1] log_table
     cdef Impurity kind
-    cdef double least
+    cdef double least, telling
     cdef Py_ssize_t columns, most_values, parents, nodes, cells
     cdef Partition open
     cdef Open* opens
@@ -103,7 +106,8 @@ cdef class Frontier:
     cdef double[::1] cell_counts
 
     def __cinit__(
-        self, list columns, Blocks root, CodeColumns labels, weights, kind, double least, log_table
+        self, list columns, Blocks root, CodeColumns labels, weights, kind, double least, log_table,
+        double telling,
     ):
         cdef Py_ssize_t rows = labels.rows, j
         cdef uint32_t[::1] order
@@ -111,6 +115,7 @@ cdef class Frontier:
         self.arena, self.keep_alive = Arena(), (columns, labels, weights)
         self.labels, self.weights = labels.columns[0], optional_weights(weights)
         self.kind_name, self.kind, self.least = kind, kind_named(kind), least
+        self.telling = telling
         self.log_table, self.columns, self.listed = log_table, len(columns), []
         self.lanes = <Lane*>self.arena.zeros(self.columns, sizeof(Lane))
         self.runs = np.zeros((self.columns, 2), np.uint32)
@@ -166,8 +171,12 @@ cdef class Frontier:
         self.decisions[self.nodes] = Decision(parent, NONE, NONE, NONE, NONE, first_cell)
         self.nodes += 1
         return Open(
-            self.nodes - 1, first_cell, self.cells - first_cell, total, -1 - total, logs_for(total)
+            self.nodes - 1, first_cell, self.cells - first_cell, total, -1 - total, logs_for(total),
+            0,
         )
+
+    cdef inline double cost_of(self, const Open* node) noexcept nogil:
+        return impurity_of(ENTROPY, &self.cell_counts[node.first_cell], node.cells)
 
     cdef Grouper new_grouper(self):
         cdef Py_ssize_t cells = self.most_values * self.labels.cardinality
@@ -326,7 +335,12 @@ cdef class Frontier:
                     )
                 if decision.missing_side == NONE:
                     decision.missing_side = children[1].total > children[0].total
-                for side in range(2):
+                if self.telling > 0 and self.telling > (
+                    self.cost_of(self.opens + node)
+                    - self.cost_of(children) - self.cost_of(children + 1)
+                ):
+                    children[0].misses = children[1].misses = self.opens[node].misses + 1
+                for side in range(2 if children[0].misses < MOST_MISSES else 0):
                     if children[side].cells > 1 and children[side].total >= 2 * self.least:
                         size = bounds[side + 1] - bounds[side]
                         memmove(self.open.rows + end, self.open.rows + bounds[side], 4 * size)

@@ -164,7 +164,8 @@ cdef inline void consider(
         and differ(limits, sums, minus(line.sums[line.size], line.sums[high]))
     ):
         return
-    best[0] = Best(value, sums, line.masks[high] ^ line.masks[low] | line.missing_bit * with_missing)
+    best[0] = Best(value, sums, line.masks[high] ^ line.masks[low])
+    best.mask |= line.missing_bit * with_missing
 
 
 cdef inline Best best_on(
@@ -210,7 +211,8 @@ def propose(
     """Fill [state, lens, column] with the best condition's value, sums and mask.
 
     The value is minus infinity where there is none. `intervals` admits two-sided ones.
-    With `costs` [column, (a first cut, a further one, a single try)] and each state's scale, chance is tested.
+    With `costs` [column, (a first cut, a further one, a single try)] and each state's scale,
+    chance is tested.
     """
     cdef Py_ssize_t state, j, at, longest
     cdef bint tests = costs is not None, any_loose = False
@@ -232,7 +234,9 @@ def propose(
                     <const Pair*>&histograms[state, 0, 0, 0], histograms.shape[2], limits.units
                 )
             for j in range(histograms.shape[1]):
-                lay_out(<const Pair*>&histograms[state, j, 0, 0], known[j], nominal[j], prior, &line)
+                lay_out(
+                    <const Pair*>&histograms[state, j, 0, 0], known[j], nominal[j], prior, &line
+                )
                 longest = SLOTS if intervals else nominal[j]
                 if tests and nominal[j]:
                     steps = steps_of(&line, limits.units, True, costs[j, 0], costs[j, 1])

@@ -43,7 +43,7 @@ def varies_below(const int32_t[::1] parents, const int64_t[::1] labels):
         for node in range(parents.shape[0] - 1, 0, -1):
             if common[parents[node]] == -1:
                 common[parents[node]] = common[node]
-            elif common[parents[node]] != common[node]:
+            elif common[parents[node]] != common[node] != -1:
                 common[parents[node]] = several
     return np.asarray(common) == several
 

@@ -1,6 +1,6 @@
 """Scoring column tuples in each of many leaves, and keeping the best of them."""
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, log
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memmove, memset
 
@@ -57,7 +57,9 @@ cdef class Shortlists:
             return entropy
         for i in range(self.size):
             lost *= self.cardinalities[columns[i]]
-        lost = min((lost - 1) * self.rates[leaf], 1e6)
+        lost = (lost - 1) * self.rates[leaf]
+        # Once states hold fewer rows than there are classes, the bias grows only as a logarithm.
+        lost = (lost if lost < 1 else 1 + log(lost)) / self.entropy_before[leaf]
         return entropy * (1 + lost) + lost * lost * self.entropy_before[leaf]
 
     cdef void offer(self, Py_ssize_t leaf, double score, const int32_t* columns) noexcept nogil:
