@@ -1,5 +1,6 @@
 # Each target makes the environment that it needs, in .venv.
 PYTHON ?= python3
+RELEASE := 5e9c273
 BIN := .venv/bin
 KERNELS := $(wildcard pyx/discerna/*.pyx pyx/discerna/_kernels/* python/discerna/*.pxd)
 
@@ -18,7 +19,7 @@ lint: .venv/has-lint .venv/built
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/has-bench .venv/built .venv-peers/made .venv-rough/made
+bench: .venv/has-bench .venv/built .venv-peers/made .venv-rough/made .venv-release/made
 	@$(BIN)/python -m benchmarks $(ONLY)
 
 sanitize: .venv/has-test .venv/has-package
@@ -36,6 +37,12 @@ clean:
 .venv/made:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet "pip>=25.1"
+	@touch $@
+
+# The last release, for the benchmarks that compare with it.
+.venv-release/made: | .venv/made
+	mkdir -p build/release && git archive $(RELEASE) | tar -x -C build/release
+	$(BIN)/python -m pip install --quiet --no-deps --target .venv-release build/release
 	@touch $@
 
 # Peers whose requirements clash with ours, or with each other's.

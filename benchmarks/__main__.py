@@ -7,7 +7,8 @@ import discerna as dc
 from discerna._kernels import bitset
 
 _MODULES = (
-    "information selection cuts roughsets rules frugal adapters guest sweep dask_tables quality"
+    "information selection cuts roughsets rules frugal adapters guest sweep dask_tables quality "
+    "trust release"
 )
 
 

@@ -37,9 +37,12 @@ def frame_encoding() -> Iterator[Figure]:
 def estimator_overhead() -> Iterator[Figure]:
     matrix, target = floats(100_000, classes=2)
     for estimator, function in [
-        (RuleClassifier(), partial(dc.find_rules, goal=1)),
-        (FrugalTreeClassifier(), partial(dc.grow_forest, goal=1)),
-        (DiscernibilityTreeClassifier(min_leaf_size=100), partial(dc.grow_tree, min_leaf_size=100)),
+        (RuleClassifier(), partial(dc.find_rules, goal=1, score="accuracy", top=3)),
+        (FrugalTreeClassifier(), partial(dc.grow_forest, goal=1, aim="accuracy")),
+        (
+            DiscernibilityTreeClassifier(min_leaf_size=100),
+            partial(dc.grow_tree, criterion="gini", min_leaf_size=100, alpha=0.05),
+        ),
         (Discretizer(), partial(dc.find_cuts, method="mdlp")),
     ]:
         ours, theirs = race(*(partial(fit, matrix, target) for fit in (estimator.fit, function)))

@@ -43,13 +43,16 @@ def all_tuples() -> Iterator[Figure]:
     for size, width, values, goal in cases:
         rng = np.random.default_rng(0)
         columns, target = rng.integers(0, values, (width, ROWS), np.uint8), rng.integers(0, 2, ROWS)
-        table = dc.Table({f"x{j}": column for j, column in enumerate(columns)} | {"y": target})
-        ours = timed(partial(dc.search_tuples, table, "y", max_size=size, beam=None))
+        data = {f"x{j}": column for j, column in enumerate(columns)} | {"y": target}
+        search = partial(dc.search_tuples, target="y", max_size=size, beam=None, rank="entropy")
+        ours, again = (timed(partial(search, own)) for own in (data, dc.Table(data)))
         theirs = timed(partial(bincount_all, columns, target, values, size))
         expected = np.sort(entropies(theirs.result, 2))[:10]
         np.testing.assert_allclose([t.entropy for t in ours.result], expected, atol=1e-12, rtol=0)
         work = f"all {('pairs', 'triples')[size - 2]}, 100k x {width}, {values} values"
-        yield speedup(work, ours, theirs, "bincount", goal)
+        first = speedup(work, ours, theirs, "bincount", goal)
+        repeat = f"; {theirs.seconds / again.seconds:.0f} on a Table that has its bitsets"
+        yield first._replace(detail=first.detail + repeat)
 
 
 def bincount_beam(columns: list[np.ndarray], target: np.ndarray) -> list[float]:
@@ -79,7 +82,7 @@ def mushroom_beam() -> Iterator[Figure]:
     cells = np.array(rows).T
     table = dc.Table(dict(zip(header, cells, strict=True)))
     target, *columns = (np.unique(column, return_inverse=True)[1] for column in cells)
-    ours = timed(lambda: dc.search_tuples(table, "edible", max_size=3, beam=10))
+    ours = timed(lambda: dc.search_tuples(table, "edible", max_size=3, beam=10, rank="entropy"))
     theirs = timed(lambda: bincount_beam(columns, target))
     np.testing.assert_allclose([t.entropy for t in ours.result], theirs.result, atol=1e-12, rtol=0)
     yield speedup("mushroom, 3 columns, beam 10", ours, theirs, "a bincount beam search", 10)

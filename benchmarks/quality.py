@@ -86,23 +86,23 @@ def class_quality() -> Iterator[Figure]:
     )
 
 
-def estimator_quality() -> Iterator[Figure]:
-    def accuracy(estimator) -> float:
-        folds = StratifiedKFold(5, shuffle=True, random_state=0)
-        scores = [cross_val_score(estimator, *class_table(n), cv=folds) for n in NAMED + OTHERS]
-        return float(np.mean(scores))
+def mean_accuracy(estimator) -> float:
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    scores = [cross_val_score(estimator, *class_table(n), cv=folds) for n in NAMED + OTHERS]
+    return float(np.mean(scores))
 
-    bar = round(accuracy(DecisionTreeClassifier(random_state=0)), 3)
-    shallow = accuracy(DecisionTreeClassifier(max_depth=4, random_state=0))
+
+def estimator_quality() -> Iterator[Figure]:
+    bar = round(mean_accuracy(DecisionTreeClassifier(random_state=0)), 3)
+    shallow = mean_accuracy(DecisionTreeClassifier(max_depth=4, random_state=0))
     detail = f"the target is scikit-learn's default tree; at depth 4 it has {shallow:.3f}"
-    for name, estimator in [
-        ("DecompositionClassifier", DecompositionClassifier()),
-        ("DiscernibilityTreeClassifier", DiscernibilityTreeClassifier()),
-        ("FrugalTreeClassifier(accuracy)", FrugalTreeClassifier(aim="accuracy")),
-        ("FrugalTreeClassifier", FrugalTreeClassifier()),
-        ("RuleClassifier", RuleClassifier()),
-    ]:
-        yield Figure(f"accuracy, {name}", accuracy(estimator), bar, detail)
+    for kind in (
+        DecompositionClassifier,
+        DiscernibilityTreeClassifier,
+        FrugalTreeClassifier,
+        RuleClassifier,
+    ):
+        yield Figure(f"accuracy, {kind.__name__}", mean_accuracy(kind()), bar, detail)
 
 
 def goal_table(path: Path) -> tuple[pd.DataFrame, list[str], list[str]]:
@@ -122,10 +122,11 @@ def gain(ranks: np.ndarray, distances: np.ndarray) -> float:
     return (distances.mean() - best_tenth(ranks)) / (distances.mean() - best_tenth(distances))
 
 
-def goal_gains(path: Path) -> np.ndarray:
+def goal_gains(path: Path, scale: str = "range") -> np.ndarray:
     """The mean held-out gain of the frugal tree, and of regression trees of 4 and 15 conditions."""
     frame, maximize, minimize = goal_table(path)
     goals = frame[maximize + minimize]
+    goals = goals.rank() if scale == "rank" else goals
     scaled = (goals - goals.min()) / (goals.max() - goals.min())
     shortfalls = (scaled - goals.columns.isin(maximize)).fillna(0)
     distances = np.sqrt((shortfalls**2).mean(axis=1)).to_numpy()

@@ -165,7 +165,7 @@ def test_only_a_heavy_tail_turns_the_scale_to_ranks():
 def test_groups_keep_unlike_rates_apart_and_print_them():
     rng = np.random.default_rng(0)
     data = {f"c{j}": rng.choice(list("abcdefgh"), 2000) for j in range(12)}
-    data["plan"] = rng.choice(["basic", "plus"], 2000)
+    data["plan"] = rng.choice(["basic", "plus"], 2000, p=[0.85, 0.15])
     target = drawn(rng, data["plan"] == "plus", 0.36, 0.11)
     groups = dc.group_values(data | {"code": np.arange(2000) % 7}, target)
     assert groups["plan"] == (("basic",), ("plus",))
