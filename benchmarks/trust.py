@@ -99,7 +99,7 @@ def _planted(rows: int, rule: str, high: float, low: float) -> Callable:
 def trust_planted() -> Iterator[Figure]:
     rules = {
         "one condition": _planted(1000, "x0 > 0.6", 0.7, 0.2),
-        "two": _planted(2000, "x1 > 400 and x3 == 'a'", 0.8, 0.1),
+        "two": _planted(2000, "x1 > 200 and x3 == 'a'", 0.8, 0.1),
         "three": _planted(4000, "x0 > 0.4 and x2 > 0 and x4 < 0.5", 0.8, 0.1),
     }
     pair = {"a pure pair": _planted(2000, "(x2 + x6 ) % 3 == 0", 0.6, 0.3)}

@@ -194,3 +194,24 @@ def test_no_split_changes_no_prediction(seed):
     assert (whole.predict(frame) == tree.predict(frame)).all()
     for split in tree.splits:
         assert len(set(tree.predict(frame)[dc.Rule(split.conditions).matches(frame)])) == 2
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_like_column_does_not_make_up_for_a_coarse_threshold(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.random(2000)
+    data = {"x": x, "like": x + rng.normal(size=2000) / 30, "z": rng.random(2000)}
+    target = (x > rng.uniform(0.2, 0.8)) & (data["z"] > 0.3 * (seed % 2))
+    columns = ("x", "z")[: 1 + seed % 2]
+    rule, tree = dc.find_rules(data, target, goal=True)[0], dc.grow_forest(data, target, goal=True)
+    for model in (rule, tree.best):
+        assert (model.columns, len(model.conditions)) == (columns, len(columns))
+        assert (model.predict(data) == target).all()
+
+
+@pytest.mark.parametrize("search", [dc.find_rules, dc.grow_forest])
+def test_one_condition_sets_setosa_apart(search):
+    matrix, target = pytest.importorskip("sklearn.datasets").load_iris(return_X_y=True)
+    best = search(matrix, target, goal=0)[0]
+    assert len(best.conditions) == 1
+    assert (best.predict(matrix) == (target == 0)).all()

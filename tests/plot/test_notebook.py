@@ -47,7 +47,7 @@ def test_tables_hold_the_models_figures():
     data = {"x": [1, 2, 3, 4], "y": list("aabb")}
     assert rows(dc.find_cuts(data, "y")) == [["column", "cuts"], ["x", "2.5"]]
     assert rows(dc.search_tuples(data, "y"))[1] == ["1", "x", "0.0000", "0.6931", "0.22"]
-    assert rows(dc.find_rules(data, "y", goal="b"))[1][2:] == ["2", "100%", "2.00", "100%", "0.94"]
+    assert rows(dc.find_rules(data, "y", goal="b"))[1][2:] == ["2", "100%", "2.00", "100%", "0.92"]
     leaves = [row[1:] for row in rows(dc.grow_forest(data, "y", goal="b").best)[1:]]
     assert sorted(leaves) == [["a", "2", "0%"], ["b", "2", "100%"]]
     items = ["".join(item.itertext()) for item in parsed(dc.grow_tree(data, "y")).iter("li")]

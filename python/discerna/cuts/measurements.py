@@ -37,7 +37,9 @@ def by_quantiles(problem: Problem, wholes: str, workers: Workers) -> Counted:
     """
     few, many = _measurements(problem, wholes)
     rows = problem.table.size
-    bins = 4 if rows < 4000 else 6 if rows < 40_000 else 8
+    # Quartiles would cut through the middle one of three classes.
+    few_bins = 3 if len(problem.target.classes) == 3 else 4
+    bins = few_bins if rows < 4000 else 6 if rows < 40_000 else 8
     found = _quantiles(problem, few, _FEW_VALUES, workers) + _quantiles(
         problem, many, bins, workers
     )

@@ -4,6 +4,7 @@ On few rows, a search over all trees mostly fits noise among equally good cues. 
 fewer choices, so the search must beat it by more than chance.
 """
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -19,11 +20,19 @@ from discerna.rules.polishing import passing, sums_of
 from discerna.rules.scores import best_first, other_classes
 from discerna.table.arrays import TIE, Floats, Mask
 from discerna.table.binned_rows import BinnedRows
+from discerna.table.chance import rounded
 from discerna.table.lens import LINEAR, Lens
 from discerna.table.problem import Problem
 from discerna.table.states import Coding
 
 _FEW_LEVELS = 2
+_SPARE_CUES = 3
+
+
+class _Cue(NamedTuple):
+    column: int
+    mask: int
+    merit: float
 
 
 class _Level(NamedTuple):
@@ -46,11 +55,9 @@ def fan_unless_beaten(
         return searched
     proven = _proven_cues(rows, aim)
     # The fan is no rival to a tree whose cue shows only in company.
-    if not {problem.names[j] for j in proven}.issuperset(best.columns):
+    if not {problem.names[cue.column] for cue in proven}.issuperset(best.columns):
         return searched
-    cues = [conditions.of(*step) for step in list(proven.items())[:depth]]
-    sides = [problem.parts.each(_as_coding, passing(problem, cue)) for cue in cues]
-    counts = problem.parts.add_up(problem.parts.dense([*sides, other_classes(problem, aim.goal)]))
+    cues, counts = _cues_in_order(problem, aim, conditions, proven, depth)
     fan = list(_plans(rows, aim, counts, 0, ()))
     if not fan:
         return searched
@@ -61,8 +68,8 @@ def fan_unless_beaten(
     return [_tree(aim, cues, plan) for plan in fan]
 
 
-def _proven_cues(rows: BinnedRows, aim: ClassAim) -> dict[int, int]:
-    """{column: mask} of each column's best condition that beats chance, the surest first."""
+def _proven_cues(rows: BinnedRows, aim: ClassAim) -> list[_Cue]:
+    """Each column's best condition that beats chance, the surest first."""
     goal, everything = aim.goal, rows.everything
     balanced = Lens(LINEAR, 1 / goal.goal_rows, -1 / goal.other_rows, is_strict=True)
     found = rows.propose(everything, [balanced], False)
@@ -71,8 +78,38 @@ def _proven_cues(rows: BinnedRows, aim: ClassAim) -> dict[int, int]:
     costs = np.array(list(map(rows.cost_of, columns, masks)))
     # Half the square of z, for the difference of the shares of the goal and of the rest.
     variance = (1 / goal.goal_rows + 1 / goal.other_rows) / 4 / rows.demands.chance.scale
-    merits = found.values[0, 0, columns] ** 2 / variance / 2 - costs
-    return {columns[at]: masks[at] for at in best_first(merits)}
+    merits = found.values[0, 0, columns] ** 2 / variance / 2 - costs + rows.demands.chance.bar
+    return [_Cue(columns[at], masks[at], merits[at]) for at in best_first(merits)]
+
+
+def _cues_in_order(
+    problem: Problem, aim: ClassAim, conditions: Conditions, proven: list[_Cue], depth: int
+) -> tuple[list[Condition], Floats]:
+    """(the fan's cues; the rows by whether they pass each, and by class)"""
+    best = proven[: depth + _SPARE_CUES]
+    cues = [conditions.of(cue.column, cue.mask) for cue in best]
+    sides = [problem.parts.each(_as_coding, passing(problem, cue)) for cue in cues]
+    counts = problem.parts.add_up(problem.parts.dense([*sides, other_classes(problem, aim.goal)]))
+    order = _least_alike(counts.sum(axis=-1), np.array([cue.merit for cue in best]), depth)
+    unused = [at for at in range(len(cues)) if at not in order]
+    counts = counts.transpose([*order, len(cues), *unused]).reshape(*[2] * (len(order) + 1), -1)
+    return [cues[at] for at in order], counts.sum(axis=-1)
+
+
+def _least_alike(rows: Floats, merits: Floats, count: int) -> list[int]:
+    """Cues in turn, each marked down for its correlation with those before it."""
+    passes = np.indices(rows.shape).reshape(rows.ndim, -1)
+    shares = rows.ravel() / rows.sum()
+    centred = passes - (passes @ shares)[:, None]
+    covariances = centred * shares @ centred.T
+    spreads = np.sqrt(covariances.diagonal())
+    likeness, strengths = covariances / np.outer(spreads, spreads), np.sqrt(np.maximum(merits, 0))
+    order = [0]
+    while len(order) < min(count, len(merits)):
+        scores = strengths * (1 - likeness[order].mean(axis=0) / 2)
+        scores[order] = -np.inf
+        order.append(int(rounded(scores).argmax()))
+    return order
 
 
 def _as_coding(passes: Mask) -> Coding:
@@ -107,14 +144,14 @@ def _tree(aim: ClassAim, cues: list[Condition], plan: _Plan) -> FrugalTree:
 
 
 def _beats(rows: BinnedRows, aim: ClassAim, first: FrugalTree, second: FrugalTree) -> bool:
-    """By halving its loss, or by McNemar's test of the rows on which they disagree."""
+    """By halving its loss, or by McNemar's one-sided test of the rows on which they disagree."""
     problem, chance = rows.problem, rows.demands.chance
     own, theirs = (sum(map(aim.lost_at, t.exits, t.leaves)) for t in (first, second))
     if not theirs / 2 < own < theirs - TIE:
         return own <= theirs + TIE
     disputed = sums_of(problem, aim.pairs, [_flags(problem, first) ^ _flags(problem, second)])[0]
     variance = float(disputed @ np.square([aim.miss, aim.false_alarm])) / chance.scale
-    return chi_squared_evidence((theirs - own) ** 2 / variance / 2, 0.5) > chance.bar
+    return chi_squared_evidence((theirs - own) ** 2 / variance / 2, 0.5) + math.log(2) > chance.bar
 
 
 def _flags(problem: Problem, tree: FrugalTree) -> Mask:

@@ -137,7 +137,7 @@ def _by_search(
     problem = with_candidates(with_few_values_coded(problem, workers), candidates, workers)
     demands = aim.demands(Chance.of(problem.table, alpha), len(problem.columns), least)
     # Few thresholds keep a small table from being overfitted; the best tree is polished anyway.
-    few = min(max(int(problem.table.size ** (1 / 3)), 9), 31)
+    few = min(max(int(problem.table.size ** (1 / 3)), 13 if demands.chance.is_tested else 9), 31)
     count = candidate_count(problem, candidates, few if isinstance(aim, ClassAim) else MOST_BINS)
     rows = BinnedRows(problem, aim.pairs, count, demands, workers)
     search: Any = search_for_class if isinstance(aim, ClassAim) else search_for_goals

@@ -5,8 +5,6 @@ it. So a pattern is a row of conjunctions, each the best one among the rows that
 """
 
 from collections.abc import Iterator
-from functools import reduce
-from operator import and_
 from typing import Any
 
 import numpy as np
@@ -16,7 +14,13 @@ from discerna.models.condition import Condition
 from discerna.models.frugal_tree import FrugalTree
 from discerna.rules.conjunctions import beam_width, search_conjunctions
 from discerna.rules.masks import Conditions
-from discerna.rules.polishing import passing, polished, polished_conjunction, sums_of
+from discerna.rules.polishing import (
+    conjunction_of,
+    passing,
+    polished,
+    polished_conjunction,
+    sums_of,
+)
 from discerna.rules.scores import best_first
 from discerna.table.arrays import TIE, Mask
 from discerna.table.binned_rows import BinnedRows
@@ -83,11 +87,12 @@ def _polished(
 ) -> list[Condition]:
     """Where chance is tested, a threshold moves only to a step in the distances close by."""
     problem, everyone = rows.problem, rows.problem.parts.everyone()
+    found = conjunction_of(problem, conditions)
     if not rows.demands.chance.is_tested:
-        return polished_conjunction(problem, aim.pairs, conditions, lens, everyone)[0]
-    conditions, masks = list(conditions), [passing(problem, own) for own in conditions]
+        return polished_conjunction(problem, aim.pairs, found, lens).conditions
+    conditions, masks = found
     for at, condition in enumerate(conditions):
-        others = reduce(and_, masks[:at] + masks[at + 1 :], everyone)
+        others = found.without(at).members(everyone)
         inside, outside = sums_of(problem, aim.pairs, [others & masks[at], others & ~masks[at]])
         if not outside[1]:
             continue
@@ -108,10 +113,8 @@ def _near_misses_last(
     """Last comes the condition whose lone failures do best: they become the runner-up leaf."""
     if len(conditions) == 1:
         return conditions
-    masks = [passing(problem, condition) for condition in conditions]
-    alone = [
-        reduce(and_, masks[:at] + masks[at + 1 :], within & ~own) for at, own in enumerate(masks)
-    ]
+    found = conjunction_of(problem, conditions)
+    alone = [found.without(at).members(within & ~own) for at, own in enumerate(found.masks)]
     totals, sizes = sums_of(problem, aim.pairs, alone).T
     # A few rows say little, so each mean is drawn towards the whole table's.
     prior = _PRIOR_SHARE * aim.least + TIE

@@ -9,7 +9,7 @@ from discerna.models.condition import Condition
 from discerna.models.frugal_tree import FrugalTree
 from discerna.models.leaves import Leaf
 from discerna.rules.polishing import passing, polished, sums_of
-from discerna.table.arrays import TIE, Mask
+from discerna.table.arrays import TIE, Floats, Mask
 from discerna.table.binned_rows import BinnedRows
 from discerna.table.problem import Problem
 
@@ -41,11 +41,8 @@ def _settled(rows: BinnedRows, aim: ClassAim, tree: FrugalTree) -> FrugalTree:
     problem = rows.problem
     steps = zip(tree.conditions, tree.exits, strict=False)
     levels = _polished(problem, aim, [_Level(c, own, passing(problem, c)) for c, own in steps])
-    count = len(levels)
-    while levels and (spare := _spare_level(rows, aim, levels)) is not None:
-        del levels[spare]
-    if levels and len(levels) < count:
-        levels = _polished(problem, aim, levels)
+    while rows.demands.chance.is_tested and (shorter := _shorter(rows, aim, levels)):
+        levels = shorter
     stem = Stem(problem.parts.everyone())
     for level in levels:
         stem = stem.grown(problem, aim, level.condition, level.exit, level.passes)
@@ -75,19 +72,31 @@ def _polished(problem: Problem, aim: ClassAim, levels: list[_Level]) -> list[_Le
     return levels
 
 
-def _spare_level(rows: BinnedRows, aim: ClassAim, levels: list[_Level]) -> int | None:
-    """The level that does least among the rows that it decides, if chance would do as much."""
-    problem, chance = rows.problem, rows.demands.chance
-    if not chance.is_tested or len(levels) == 1:
+def _shorter(rows: BinnedRows, aim: ClassAim, levels: list[_Level]) -> list[_Level] | None:
+    """Without the weakest level, if it only made up for another's coarse threshold."""
+    if len(levels) == 1:
         return None
+    surpluses, decided = _merits(rows, aim, levels)
+    at = int(np.argmin(surpluses))
+    if surpluses[at] > 0 and decided[at] > rows.bin_weight:
+        return None
+    shorter = _polished(rows.problem, aim, levels[:at] + levels[at + 1 :])
+    if surpluses[at] <= 0:
+        return shorter
+    again = _merits(rows, aim, [*shorter[:at], levels[at], *shorter[at:]])[0]
+    return shorter if again[at] <= 0 else None
+
+
+def _merits(rows: BinnedRows, aim: ClassAim, levels: list[_Level]) -> tuple[Floats, Floats]:
+    """Of each level: its evidence beyond what it needs, and the rows on its smaller side."""
+    problem = rows.problem
     deciding = [_deciding(problem, levels, at) for at in range(len(levels))]
     leaving = [own & level.passes for own, level in zip(deciding, levels, strict=True)]
     left, reached = np.split(sums_of(problem, aim.pairs, leaving + deciding), 2)
     signs = [1 if level.exit else -1 for level in levels]
     costs = [rows.further_cost(problem.names.index(level.condition.column)) for level in levels]
-    surpluses = chance.evidence(left, reached - left) * signs - costs
-    weakest = int(np.argmin(surpluses))
-    return weakest if surpluses[weakest] <= 0 else None
+    evidence = rows.demands.chance.evidence(left, reached - left) * signs
+    return evidence - costs, np.minimum(left.sum(axis=1), (reached - left).sum(axis=1))
 
 
 def _without_idle_levels(aim: ClassAim, tree: FrugalTree) -> FrugalTree:

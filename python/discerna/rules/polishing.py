@@ -1,9 +1,9 @@
 """Moving a condition's thresholds from the edges of bins to the best gap between any two values."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 from operator import and_
+from typing import NamedTuple
 
 import numpy as np
 
@@ -64,33 +64,36 @@ def polished(
     )
 
 
-def polished_conjunction(
-    problem: Problem,
-    pairs: Floats,
-    conditions: list[Condition],
-    lens: Lens,
-    within: Mask,
-    pays: Callable[[Condition, Floats, Floats], bool] | None = None,
-) -> tuple[list[Condition], Mask]:
-    """Each condition polished in turn, or dropped if that loses nothing; and the rows selected.
+class Conjunction(NamedTuple):
+    conditions: list[Condition]
+    masks: list[Mask]
 
-    `pays` judges a condition by the sums that it keeps and those that it alone turns away.
-    """
-    conditions = list(conditions)
-    masks = [passing(problem, condition) for condition in conditions]
-    at = 0
-    while at < len(conditions):
-        others = reduce(and_, masks[:at] + masks[at + 1 :], within)
-        better = polished(problem, pairs, conditions[at], others, lens)
-        if better != conditions[at]:
-            conditions[at], masks[at] = better, passing(problem, better)
-        sums = sums_of(problem, pairs, [others & masks[at], others])
-        with_it, without = lens(sums)
-        is_chance = pays is not None and not pays(conditions[at], sums[0], sums[1] - sums[0])
-        if len(conditions) > 1 and (without >= with_it - TIE or is_chance):
-            del conditions[at], masks[at]
-            # The earlier thresholds were placed to suit it.
-            at *= not is_chance
+    def members(self, within: Mask) -> Mask:
+        return reduce(and_, self.masks, within)
+
+    def without(self, at: int) -> "Conjunction":
+        conditions, masks = self
+        return Conjunction(conditions[:at] + conditions[at + 1 :], masks[:at] + masks[at + 1 :])
+
+
+def conjunction_of(problem: Problem, conditions: list[Condition]) -> Conjunction:
+    return Conjunction(list(conditions), [passing(problem, own) for own in conditions])
+
+
+def polished_conjunction(
+    problem: Problem, pairs: Floats, start: Conjunction, lens: Lens
+) -> Conjunction:
+    """Each condition polished in turn, or dropped if that loses nothing."""
+    found, at = Conjunction(list(start.conditions), list(start.masks)), 0
+    everyone = problem.parts.everyone()
+    while at < len(found.conditions):
+        others = found.without(at).members(everyone)
+        better = polished(problem, pairs, found.conditions[at], others, lens)
+        if better is not found.conditions[at]:
+            found.conditions[at], found.masks[at] = better, passing(problem, better)
+        with_it, without = lens(sums_of(problem, pairs, [others & found.masks[at], others]))
+        if len(found.conditions) > 1 and without >= with_it - TIE:
+            found = found.without(at)
         else:
             at += 1
-    return conditions, reduce(and_, masks, within)
+    return found

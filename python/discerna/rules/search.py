@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
-from discerna.models.condition import Condition
 from discerna.models.goal import Goal
 from discerna.models.rule import Rule
 from discerna.rules.conjunctions import Level, beam_width, search_conjunctions
 from discerna.rules.findings import Candidate, Findings
-from discerna.rules.masks import Conditions, by_column
-from discerna.rules.polishing import passing, polished_conjunction, sums_of
+from discerna.rules.finishing import Finisher
+from discerna.rules.polishing import (
+    passing,
+)
 from discerna.rules.ranges import best_ranges, tile_columns
 from discerna.rules.scores import best_first, class_pairs, is_against_goal, patient
 from discerna.rules.subsets import LEAST_SCORE, best_subsets
-from discerna.table.arrays import TIE, Array, Floats
+from discerna.table.arrays import TIE, Array
 from discerna.table.binned_rows import BinnedRows, candidate_count
 from discerna.table.candidates import candidate_limit, with_candidates
 from discerna.table.chance import Chance
@@ -30,6 +30,7 @@ from discerna.table.workers import Workers
 _CANDIDATES = 15
 _WIDTH = 3
 _BLAMES = (1.0, 0.3)
+"""Of the lenses that guide the beam. They take conditions that may pay only with later ones."""
 _UNTESTED_BLAMES = (0.4, 0.1)
 _MOST_TRIED = 1000
 
@@ -71,10 +72,10 @@ class _Search:
         workers: Workers,
     ) -> None:  # fmt: skip
         self._rows, self._goal, self._lens, self._depth = rows, goal, lens, depth
-        self._conditions, self._workers = Conditions(rows), workers
-        self._is_tested = rows.demands.chance.is_tested
+        self._workers, self._is_tested = workers, rows.demands.chance.is_tested
         sign = 0 if lens.kind == NOVEL else -1 if is_against_goal(lens) else 1
         self._findings = Findings(rows, goal, sign)
+        self._finisher = Finisher(rows, goal, lens, self._findings)
         blames = _BLAMES if self._is_tested else _UNTESTED_BLAMES
         lenses = [lens._replace(is_strict=True), *(patient(lens, blame) for blame in blames)]
         levels = list(search_conjunctions(rows, rows.everything, lenses, depth, width, True))
@@ -93,9 +94,8 @@ class _Search:
         )
         rules = [first]
         for candidate in islice(others, max(top - 1, self._is_tested)):
-            leads = len(rules) == 1 and self._score(candidate.sums) > first.score + TIE
-            own = self._conditions.conjunction(candidate.steps)
-            rules.append(self._polished(candidate) if leads else self._rule(own, candidate))
+            leads = len(rules) == 1 and self._finisher.score(candidate.sums) > first.score + TIE
+            rules.append((self._finisher.polished if leads else self._finisher.plain)(candidate))
         order = best_first(np.array([rule.score for rule in rules]))
         return [
             rules[at] for at in order[:top] if rules[at].score >= cut * rules[order[0]].score - TIE
@@ -104,7 +104,9 @@ class _Search:
     def _surest(self) -> Rule | None:
         """Noise can lift a vaguer rule's score above it, so the others must add to this one."""
         order = best_first(self._findings.evidence(self._found.sums))
-        return next(map(self._polished, self._findings.real(self._found.candidates(order))), None)
+        return next(
+            map(self._finisher.polished, self._findings.real(self._found.candidates(order))), None
+        )
 
     def _highest(self) -> Rule | None:
         """The published method may OR ranges, which this search does not, so its best competes."""
@@ -113,46 +115,13 @@ class _Search:
         ranges = best_ranges(tile_columns(problem, goal, 16, "width", workers), lens, 10, workers)
         chance = self._rows.demands.chance
         ored = best_subsets(problem, ranges, goal, lens, 1, 0.1, self._depth, chance, workers)
-        rules = [*map(self._polished, best), *(r for r in ored if r.score > self._found.least)]
+        rules = [
+            *map(self._finisher.polished, best),
+            *(r for r in ored if r.score > self._found.least),
+        ]
         if not rules:
             return None
         return rules[-1] if rules[-1].score > rules[0].score + TIE else rules[0]
-
-    def _polished(self, candidate: Candidate) -> Rule:
-        rows, problem = self._rows, self._rows.problem
-        steps = {problem.names[j]: (j, mask) for j, mask in by_column(candidate.steps)}
-
-        def pays(condition: Condition, kept: Floats, turned_away: Floats) -> bool:
-            evidence = self._findings.evidence(kept, turned_away)
-            return bool(evidence > rows.cost_of(*steps[condition.column]))
-
-        own, members = polished_conjunction(
-            problem,
-            rows.pairs,
-            self._conditions.conjunction(candidate.steps),
-            self._lens,
-            problem.parts.everyone(),
-            pays if self._is_tested else None,
-        )
-        sums = sums_of(problem, rows.pairs, [members])[0]
-        rule = self._rule(own, Candidate([steps[c.column] for c in own], sums))
-        if self._is_tested and not rows.demands.chance.admits(rule.p_value):
-            return self._rule(self._conditions.conjunction(candidate.steps), candidate)
-        return rule
-
-    def _rule(self, conditions: list[Condition], candidate: Candidate) -> Rule:
-        return Rule(
-            tuple(sorted(conditions, key=attrgetter("column"))),
-            self._score(candidate.sums),
-            self._goal,
-            float(candidate.sums[0]),
-            float(candidate.sums[1]),
-            p_value=self._findings.p_value(*candidate),
-            left_out=self._rows.problem.left_out,
-        )
-
-    def _score(self, sums: Floats) -> float:
-        return float(self._lens(sums[None])[0])
 
 
 class _Found:

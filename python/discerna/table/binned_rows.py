@@ -96,6 +96,8 @@ class BinnedRows:
         self.place_costs = np.array([_place_cost(bins, candidates) for bins in self.bins])
         """Of a threshold in each column. That of a set of values depends on the set."""
         self._costs = demands.costs(self.place_costs)
+        self.bin_weight = problem.table.total / (candidates + 1)
+        """About the most that a threshold among the candidates can misplace."""
         self.proven: list[int] = []
         self.everything = self.selection(parts.everyone())
 
