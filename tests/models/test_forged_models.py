@@ -19,6 +19,7 @@ SAVED = {
     for path in sorted((Path(__file__).parent / "saved").glob("*.json"))
     if path.stem != "outputs"
 }
+SAVED |= {name: json.loads(own.to_json())["model"] for name, own in zoo.prepared_models().items()}
 ROWS = dc.Table(zoo.table(30, shift=500, words=[*zoo.WORDS, "unseen"]))
 TREES = ["decomposition", "tree", "oblique_tree"]
 FORGERIES = [

@@ -10,7 +10,8 @@ import discerna as dc
 from discerna.models import encoding
 from tests.models import zoo
 
-MODELS = zoo.models()
+FIRST_MODELS = zoo.models()
+MODELS = FIRST_MODELS | zoo.prepared_models()
 SAVED = Path(__file__).parent / "saved"
 NEW = zoo.table(60, shift=500, words=[*zoo.WORDS, "unseen"])
 
@@ -26,7 +27,7 @@ def test_a_model_comes_back_whole(name, tmp_path):
         assert again.to_json() == model.to_json()
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", FIRST_MODELS)
 def test_files_of_format_version_1_still_open(name):
     expected = json.loads((SAVED / "outputs.json").read_text())[name]
     found = zoo.outputs(dc.load(SAVED / f"{name}.json"), NEW.head(20))

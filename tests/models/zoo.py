@@ -60,6 +60,25 @@ def models():
     }
 
 
+def prepared_models():
+    """Models that remember bins, groups and columns left out."""
+    data = table(300).drop(columns="cost").assign(row=np.arange(300))
+    binned = dc.find_cuts(data, "y", method="quantile", bins=3).apply(data)
+    by_word = np.where(data[WORD].isin(WORDS[:2]), "yes's", "no;")
+    groups = dc.group_values(data, by_word, exclude="y")
+    grouped = groups.apply(data.assign(y=by_word))
+    return {
+        "shared groups": groups,
+        "binned tuples": dc.search_tuples(data, "y", top=2),
+        "binned reduct": dc.find_reduct(data, "y", tolerance=0.2),
+        "binned decomposition": dc.decompose(data, "y", max_splits=3),
+        "binned tree": dc.grow_tree(binned, "y", max_depth=2),
+        "binned rules": dc.find_rules(binned, "y", goal="no;", top=2),
+        "grouped tree": dc.grow_tree(grouped, "y"),
+        "grouped forest": dc.grow_forest(grouped, "y", goal="no;"),
+    }
+
+
 def outputs(model, data):
     """{name: values} of what the model makes of some rows."""
     if hasattr(model, "predict"):

@@ -88,7 +88,10 @@ def test_too_many_live_blocks_name_the_option_that_helps(search, option, monkeyp
             lambda: dc.column_information(SPREAD.assign(x=SPREAD["c0"] / 7), "y"),
             "'x' holds fractional",
         ),
-        (lambda: dc.decompose(SPREAD.assign(y=SPREAD["c0"] * 100 + SPREAD["c1"]), "y"), "'y' holds over 20"),
+        (
+            lambda: dc.decompose(SPREAD.assign(y=SPREAD["c0"] * 100 + SPREAD["c1"]), "y"),
+            "'y' holds over 20",
+        ),
         (lambda: dc.decompose(SPREAD[SPREAD["y"] > 5], "y"), "no rows"),
         (lambda: dc.decompose(SPREAD, "z"), "no column 'z'"),
         (lambda: dc.decompose(SPREAD, FRAME["y"]), "the target is a column name"),
