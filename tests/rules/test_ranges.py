@@ -51,7 +51,8 @@ def test_a_rare_goal_keeps_its_ranges(edges):
 
 def test_quantile_edges_see_into_a_skewed_column():
     x = np.exp(np.random.default_rng(0).normal(size=4000) * 4)
-    assert not dc.find_ranges({"x": x}, x < 1, goal=True)
+    assert not dc.find_ranges({"x": x}, x < 1, goal=True, edges="width")
+    assert dc.find_ranges({"x": x}, x < 1, goal=True)[0].score > 0.9
     assert (
         dc.find_rules({"x": x}, x < 1, goal=True, method="ranges", edges="quantile")[0].score > 0.9
     )

@@ -41,6 +41,8 @@ class Tiling(NamedTuple):
     """What the first condition takes to make."""
     cost: float = 0
     """Of choosing one of its ranges, out of all in the table."""
+    is_lopsided: bool = False
+    """Whether one of its first bins held over half of its known rows."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ def find_ranges(
     score: str = "plan",
     support: float = 2,
     bins: int = 16,
-    edges: str = "width",
+    edges: str | None = None,
     top: int | None = None,
     alpha: float | None = 0.05,
     columns: Any = None,
@@ -73,9 +75,9 @@ def find_ranges(
 ) -> Rules:
     """The ranges of every column that beats chance, as one-condition rules for `goal`, best first.
 
-    A nominal value is a range. An ordered column starts as `bins` bins of equal width (or count,
-    with `edges="quantile"`), and neighbours that are small or alike merge. A missing value matches
-    every range of a column that had some.
+    A nominal value is a range. An ordered column starts as `bins` bins, and neighbours that are
+    small or alike merge. The `edges` are of equal "width" or "quantile"; by default, the latter
+    only for a skewed column. A missing value matches every range of a column that had some.
 
     >>> find_ranges({"x": [1, 2, 3, 4], "y": [0, 0, 1, 1]}, "y", goal=1)[0]
     x > 2.5
@@ -86,7 +88,9 @@ def find_ranges(
     lens = score_lens(score, support, wanted.goal_rows, wanted.other_rows)
     with Workers(n_jobs, progress, "ranges") as workers:
         problem = with_few_values_coded(problem.on_raw_scales(), workers)
-        tilings = tile_columns(problem, wanted, bins, edges, workers)
+        tilings = tile_columns(problem, wanted, bins, "width" if edges is None else edges, workers)
+        if edges is None and chance.is_tested:
+            tilings = _with_skewed_by_count(problem, wanted, bins, tilings, workers)
         tilings = tilings if score == "novel" else telling_tilings(tilings, wanted, chance)
         ranges = best_ranges(tilings, lens, optional_whole("top", top), workers)
     counts = np.array([r.counts for r in ranges]).reshape(-1, 2)
@@ -103,6 +107,18 @@ def find_ranges(
         for r, own in zip(ranges, _evidence(counts, wanted, chance).tolist(), strict=True)
     )
     return Rules(tuple(rules), wanted, score, problem.left_out)
+
+
+def _with_skewed_by_count(
+    problem: Problem, goal: Goal, bins: int, tilings: list[Tiling], workers: Workers
+) -> list[Tiling]:
+    """Equal widths cannot see into a column that has most of its rows in one of them."""
+    skewed = [j for j, tiling in enumerate(tilings) if tiling.is_lopsided]
+    if not skewed:
+        return tilings
+    some = replace(problem, columns=[problem.columns[j] for j in skewed])
+    again = dict(zip(skewed, tile_columns(some, goal, bins, "quantile", workers), strict=True))
+    return [again.get(j, own)._replace(cost=own.cost) for j, own in enumerate(tilings)]
 
 
 def _evidence(counts: Floats, goal: Goal, chance: Chance) -> Floats:
@@ -183,16 +199,19 @@ def tile_columns(
     def tile(column: Column, codes: Coding, counts: Floats) -> Tiling:
         if isinstance(column, NominalColumn):
             return tile_values(column, counts)._replace(cost=cost(len(counts) - 1))
+        sizes = (counts[:-1, 0] + counts[:-1, 1]).tolist()
         stops, merged = merge_ranges(counts[:-1], 1 / bins)
 
         def gaps() -> tuple[Array, Array]:
-            lows, highs, sizes = parts.runs(column, codes)
-            filled = np.flatnonzero(sizes)
+            lows, highs, weights = parts.runs(column, codes)
+            filled = np.flatnonzero(weights)
             above = np.searchsorted(filled, stops[:-1])
             return highs[filled[above - 1]], lows[filled[above]]
 
         return tile_line(column, merged + counts[-1], gaps)._replace(
-            seconds=2e-9 * problem.rows, cost=cost(2 * len(counts))
+            seconds=2e-9 * problem.rows,
+            cost=cost(2 * len(counts)),
+            is_lopsided=2 * max(sizes) > sum(sizes),
         )
 
     seconds = 5e-9 * problem.rows * len(problem.columns)
