@@ -78,7 +78,8 @@ def groupby_pairs(frame: Any, target: str) -> list[float]:
 
 def dask_groupby() -> Iterator[Figure]:
     with parquet(20_000_000) as folder, cluster():
-        ours = timed(partial(on_dask, partial(dc.search_tuples, max_size=2), folder), 4)
+        pairs = partial(dc.search_tuples, max_size=2, rank="entropy")
+        ours = timed(partial(on_dask, pairs, folder), 4)
         theirs = timed(partial(on_dask, groupby_pairs, folder))
     np.testing.assert_allclose([t.entropy for t in ours.result], theirs.result, rtol=1e-12)
     yield speedup("Dask, all pairs, 20M x 20", ours, theirs, "Dask's groupby", 20)

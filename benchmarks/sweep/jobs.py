@@ -107,7 +107,7 @@ def _names(data: Any, most: int = sys.maxsize) -> list[str]:
 
 
 def _pairs(data: Any, target: Any) -> Any:
-    return dc.search_tuples(data, target, max_size=2, columns=_names(data, 100))
+    return dc.search_tuples(data, target, max_size=2, rank="entropy", columns=_names(data, 100))
 
 
 def _groups(data: Any, target: Any) -> Any:
