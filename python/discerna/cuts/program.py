@@ -42,7 +42,8 @@ def solve_cover(
         starts.astype(np.int32), members.astype(np.int32), np.ones(len(members)),
     )  # fmt: skip
     solver.addRow(least, most, count, every, np.ones(count))
-    solver.cbMipInterrupt += lambda event: event.interrupt(workers.stopped)
+    # `event.interrupt()` does the same, but only from highspy 1.11 on.
+    solver.cbMipInterrupt += lambda event: setattr(event.data_in, "user_interrupt", workers.stopped)
     workers.each(lambda _: solver.run(), [None], math.inf)
 
     if solver.getModelStatus() == highspy.HighsModelStatus.kInfeasible:
