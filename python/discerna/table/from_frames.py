@@ -1,5 +1,7 @@
 """Columns from pandas, polars and Arrow."""
 
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -66,6 +68,8 @@ def from_arrow(name: str, array: Any) -> Column:
     if types.is_string(kind) or types.is_large_string(kind):
         return _from_arrow_texts(name, array)
     if isinstance(array, pa.ChunkedArray):
+        if types.is_dictionary(kind) and kind.ordered:
+            array = _in_one_order(name, array)
         array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
     if types.is_dictionary(array.type):
         codes = array.indices.cast(pa.int32()).fill_null(-1).to_numpy()
@@ -79,6 +83,45 @@ def from_arrow(name: str, array: Any) -> Column:
     if types.is_primitive(kind):
         return from_array(name, array.to_numpy(zero_copy_only=False))
     return from_list(name, array.to_pylist())
+
+
+def _in_one_order(name: str, array: Any) -> Any:
+    """Chunks with one dictionary. Arrow would join theirs in the order of first appearance."""
+    import pyarrow as pa
+
+    chunks = array.chunks
+    if all(chunk.dictionary.equals(chunks[0].dictionary) for chunk in chunks[1:]):
+        return array
+    orders = [chunk.dictionary.to_pylist() for chunk in chunks]
+    places = {label: place for place, label in enumerate(_joint_order(name, orders))}
+    codes = [
+        pa.array([places.get(label) for label in order], pa.int32()).take(chunk.indices)
+        for order, chunk in zip(orders, chunks, strict=True)
+    ]
+    labels = pa.array(list(places), array.type.value_type)
+    joined = pa.DictionaryArray.from_arrays(pa.concat_arrays(codes), labels, ordered=True)
+    return pa.chunked_array([joined])
+
+
+def _joint_order(name: str, orders: list[list[Any]]) -> list[Any]:
+    """The only order of all labels that keeps each of these orders."""
+    known = [dict.fromkeys(label for label in order if label is not None) for order in orders]
+    steps = dict.fromkeys(step for order in known for step in pairwise(order))
+    sorter = TopologicalSorter[Any]({label: () for order in known for label in order})
+    for lower, higher in steps:
+        sorter.add(higher, lower)
+    try:
+        joint = list(sorter.static_order())
+        doubt = next((step for step in pairwise(joint) if step not in steps), None)
+    except CycleError as error:
+        doubt = error.args[1]
+    if doubt is not None:
+        raise ValueError(
+            f"the ordered categories of column {name!r} differ between chunks, which do not settle "
+            f"whether {doubt[0]!r} comes before {doubt[1]!r}; give all chunks the same dictionary, "
+            "or cast the column to the type of its values"
+        )
+    return joint
 
 
 def _from_arrow_texts(name: str, array: Any) -> Column:
