@@ -2,6 +2,7 @@
 
 import os
 import sys
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -10,6 +11,9 @@ from setuptools import Extension, setup
 KERNELS = Path("pyx/discerna/_kernels")
 # One copy of Cython's memoryview code serves every kernel module.
 RUNTIME = "discerna._kernels._runtime"
+
+# Free-threaded Python has no limited API, so a build there serves that version alone.
+LIMITED = not sysconfig.get_config_var("Py_GIL_DISABLED")
 
 # `make sanitize` builds apart, with every check on.
 CHECKED = os.environ.get("DISCERNA_CHECKED") == "1"
@@ -32,10 +36,10 @@ def extension(name: str, sources: list[str]) -> Extension:
         sources,
         include_dirs=[str(KERNELS)],
         depends=[str(KERNELS / "simd.h")],
-        define_macros=[("Py_LIMITED_API", "0x030B0000")],
+        define_macros=[("Py_LIMITED_API", "0x030B0000")] if LIMITED else [],
         extra_compile_args=FLAGS,
         extra_link_args=SANITIZERS if CHECKED else [],
-        py_limited_api=True,
+        py_limited_api=LIMITED,
     )
 
 
@@ -60,7 +64,7 @@ setup(
         },
     ),
     options={
-        "bdist_wheel": {"py_limited_api": "cp311"},
+        "bdist_wheel": {"py_limited_api": "cp311"} if LIMITED else {},
         "build": {"build_base": BUILD},
         "build_ext": {"parallel": os.cpu_count()},
     },
