@@ -37,16 +37,6 @@ def dated(*days):
     return text
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, **options):
-        path = tmp_path / "table.csv"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_table(path, **options)
-
-    return read
-
-
 SPELLINGS = {
     "clean": CLEAN,
     "gzip": gzip.compress(CLEAN.encode()),
@@ -64,6 +54,16 @@ SPELLINGS = {
     "empty columns": "Sales\n" + CLEAN.replace("\n", ",,,,,,,,\n"),
     "title": "Sales, by city\n\n" + CLEAN,
     "filled title": "Sales;;;;;\nExported;2024;;;;\n" + SEMICOLONS,
+    "comments": "# made on Monday, by hand, for a, b, c, d\n# second line\n" + CLEAN,
+    "aligned": (
+        "city         size   count  when        sold   code\n"
+        "Köln          1.5       3  2024-01-15  true    007\n"
+        '"São Paulo"  2.25    1500  2024-02-03  false   012  \n'
+        ' "Paris, TX"\t-0.5       ?  2024-03-28  true    103\n'
+    ),
+    "percentages": CLEAN.replace(".5,", ".5%,").replace("2.25", "2.25 %"),
+    "dollars": CLEAN.replace(",3,", ",$3,").replace("1500", '"$1,500"').replace("-0.5", "($0.5)"),
+    "euros": SEMICOLONS.replace(".", ",").replace(";3;", ";3 €;").replace("1500", "1.500\u00a0€"),
     "separator line": "sep=;\n" + SEMICOLONS,
     "capitals": CLEAN.replace("true", "TRUE").replace("false", "False"),
     "typographic minus": CLEAN.replace("-0.5", "\u22120.5"),
@@ -94,7 +94,11 @@ def test_utf8_in_any_script(read, word):
         ("a;b\n1,5;x\n2.5;y\n", "'a' holds '1,5'.*text=", {"nominal": "a"}, ["1,5", "2.5"]),
         ("a\n1\n2\n3\n4\n-\n", "row 5.*missing='-'", {"missing": "-"}, [1, 2, 3, 4, None]),
         ("a\n#REF!\n1.5\n2\n", "'#REF!'", {"missing": "#REF!"}, [None, 1.5, 2]),
-        ("a\n12%\n7%\n", "'a' holds '12%'", {"text": "a"}, ["12%", "7%"]),
+        ("a\n12%\n0.07\n", "'a' holds '12%'", {"text": "a"}, ["12%", "0.07"]),
+        ("a\n$12\n€7\n", "'a' holds '.12'.*one symbol", {"text": "a"}, ["$12", "€7"]),
+        ("a\n$1\n$2\nfree\n", "missing='free'", {"missing": "free"}, [1, 2, None]),
+        ("# all, weekly\na,b\nx,y\n", "skip=1 if it is a comment", {"skip": 1}, ["x"]),
+        ("a,7\nx,1\n", "header=None.*skip=0", {"skip": 0}, ["x"]),
         ("a\n1.5 kg\n7 kg\n", "'1.5 kg'.*unit", {"text": "a"}, ["1.5 kg", "7 kg"]),
         ("a\n1e999\n", "cannot hold", {"text": "a"}, ["1e999"]),
         ("a\n9007199254740993\n.5\n", "cannot hold", {"text": "a"}, ["9007199254740993", ".5"]),
@@ -129,6 +133,14 @@ def test_doubtful_dates_need_a_format(read, written, date_format):
         ('a,b\n1,"x\n2,y\n', "line 2 opens a quote"),
         ("a,b\nx,y\na,b\n", "row 2 repeats the header"),
         ("1.5,2\n3,4\n", "header=None"),
+        ("7.1,?,oak\n6.5,2,elm\n", "header=None"),
+        ("T1,4,4\nT2,9,2\n", "header=None"),
+        ("p,x,s,n\ne,x,s,y\np,b,f,w\n", "header=None"),
+        ("p,x,x\ne,b,s\n", "header=None"),
+        ('a,b\n"big pin,x\nrod,y\n2" pin,z\n', "line 2 opens a quote"),
+        ('a\tb\nrod\ty\n"big pin\tx\npin 2"\tz\n', "line 3 opens a quote"),
+        ("a,b\nжизнь,1\n".encode("cp1251"), "line 2.*encoding="),
+        ("a\nGenève\n".encode() + "Genève\n".encode("cp1252"), "line 2.*mixes two"),
         ("a\n2024-01-31\n2024-02-31\n", "'2024-02-31'"),
         (gzip.compress(CLEAN.encode())[:-9], "gzip file is damaged"),
         (b"PAR1\0\0", "Parquet file is damaged"),
@@ -162,8 +174,51 @@ def test_values_stay_exact(read, cells, expected):
     assert values(read("a,b\n" + "".join(f"{cell},x\n" for cell in cells)))["a"] == expected
 
 
-def test_zoned_times_become_utc(read):
-    assert read("a\n2024-01-01T12:30:00+02:00\n")["a"][0] == np.datetime64("2024-01-01T10:30")
+@pytest.mark.parametrize(
+    "time", ["T12:30:00+02:00", " 10:30:00 UTC", " 10:30:00 GMT", " 12:30:00 +0200"]
+)
+def test_zoned_times_become_utc(read, time):
+    assert read(f"a\n2024-01-01{time}\n")["a"][0] == np.datetime64("2024-01-01T10:30")
+
+
+@pytest.mark.parametrize("word", ["café", "Zoë", "53 µm", "€ 12 each", "Straße", "Väinö Määttä"])
+def test_windows_1252_with_a_single_accented_word(read, word):
+    assert read(f"a,b\n{word},1\n".encode("cp1252"))["a"].tolist() == [word]
+
+
+def test_a_charset_named_in_a_cell_is_only_text(read):
+    assert read("a,b\ncharset=windows-1252,Gießen\n")["b"].tolist() == ["Gießen"]
+
+
+def test_text_beside_missing_markers_is_whole(read):
+    cells = ["NA" if at % 7 == 3 else f"label number {at}" for at in range(500)]
+    table = read("a,b\n" + "".join(f"{cell},1\n" for cell in cells))
+    assert values(table)["a"] == [None if cell == "NA" else cell for cell in cells]
+
+
+@pytest.mark.parametrize("marker", [-999, "-999.0"])
+def test_a_numeric_marker_in_any_spelling(read, marker):
+    table = read("a;b;c\n-999;-999,00;-999\n-999,0;2,5;7\n", missing=marker)
+    assert values(table) == {"a": [None, None], "b": [None, 2.5], "c": [None, 7]}
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("land,2019,2020\nNO,1,2\n", ["land", "2019", "2020"]),
+        ("item,1,2\nq,5,4\n", ["item", "1", "2"]),
+        ("age,42\n5,4\n", ["age", "42"]),
+        ("smoker,sex\nsmoker,f\nnever,m\n", ["smoker", "sex"]),
+        ("# a,b\n1,2\n", ["# a", "b"]),
+        ("#,name\n1,x\n", ["#", "name"]),
+        ("#tag,name\n#red,x\nblue,y\n", ["#tag", "name"]),
+        ("loan term\n36 months\n60 months\n", ["loan term"]),
+        ("date of birth\n15 Jan 2024\n", ["date of birth"]),
+        ("a b\n1 2\n", ["a", "b"]),
+    ],
+)
+def test_headers_that_look_like_something_else(read, text, names):
+    assert list(read(text).columns) == names
 
 
 def test_options(read):
@@ -201,7 +256,7 @@ def _plain(cell):
 
 
 def test_importing_loads_no_reader():
-    code = "import discerna.files, sys; print({'pyarrow', 'charset_normalizer'} & set(sys.modules))"
+    code = "import discerna.files, sys; print({'pyarrow', 'chardet'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -11,8 +12,20 @@ _STRAY_SHARE_OF_ROWS = 0.05
 
 def without_markers(cells: Any, markers: frozenset[str]) -> Any:
     """The cells, with null for each marker of a missing value."""
-    absent = pc.is_in(cells, pa.array(sorted(markers), cells.type))
-    return pc.if_else(absent, pa.scalar(None, cells.type), cells)
+    return _blanked(cells, pc.is_in(cells, pa.array(sorted(markers), cells.type)))
+
+
+def without_numbers(values: Any, markers: list[float]) -> Any:
+    """The same for a column that has its type."""
+    if not markers or not (pa.types.is_integer(values.type) or pa.types.is_floating(values.type)):
+        return values
+    return _blanked(values, pc.is_in(values.cast(pa.float64(), safe=False), pa.array(markers)))
+
+
+def _blanked(values: Any, absent: Any) -> Any:
+    # Before pyarrow 24, if_else with a null scalar corrupts a slice of text (GH-49410).
+    mask = absent.to_numpy(zero_copy_only=False)
+    return values.take(pa.array(np.arange(len(mask)), mask=mask)) if mask.any() else values
 
 
 def all_match(values: Any, pattern: str) -> bool:

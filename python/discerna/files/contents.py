@@ -1,8 +1,8 @@
 """A file's bytes, as text or as Parquet columns."""
 
 import gzip
-import math
 import os
+import re
 import unicodedata
 import zlib
 from collections import Counter
@@ -13,15 +13,15 @@ import pyarrow as pa
 from discerna.table.extras import require
 from discerna.table.values import as_path
 
-# The first that decodes wins: the library's own ranking is for prose, and takes "°C" for "Â°C".
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
-_WORKBOOK_OR_ZIP = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# A table holds too few words to tell code pages apart: given more, chardet misreads "café".
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
+# What Windows-1252 makes of accents in UTF-8, and of a word in another alphabet.
+_GARBLED = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|[\xc0-\xff]{4,20}")
+_UNKNOWN = "the file is not Unicode or Windows-1252 text; give its encoding="
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
     raw = as_path(path).expanduser().read_bytes()
-    if raw.startswith(_WORKBOOK_OR_ZIP):
-        raise ValueError("the file is a workbook or a zip archive; save the table as CSV")
     try:
         return gzip.decompress(raw) if raw.startswith(b"\x1f\x8b") else raw
     except (OSError, EOFError, zlib.error) as error:
@@ -30,20 +30,30 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
 
 def decoded(raw: bytes, encoding: str | None) -> str:
     """The text, with one spelling for line ends and for accents."""
-    if encoding is None:
-        library = require("charset_normalizer", "files", "read_table")
-        matches = library.from_bytes(raw, cp_isolation=_ENCODINGS, threshold=math.inf)
-        match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-        if match is None or "\0" in str(match)[:4]:
-            raise ValueError("the file is not Unicode or Windows-1252 text; give its encoding=")
-        text = str(match)
-    else:
-        try:
-            text = raw.decode(encoding)
-        except (LookupError, ValueError) as error:
-            raise ValueError(f"encoding={encoding!r} does not read the file: {error}") from None
+    codec = _encoding(raw) if encoding is None else encoding
+    try:
+        text = raw.decode(codec)
+    except (LookupError, ValueError) as error:
+        cause = f"encoding={encoding!r} does not read the file: {error}"
+        raise ValueError(_UNKNOWN if encoding is None else cause) from None
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", text)
+
+
+def _encoding(raw: bytes) -> str:
+    name: str | None = require("chardet", "files", "read_table").detect(
+        raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS, compat_names=False
+    )["encoding"]
+    if name is None or (name in ("utf-8", "cp1252") and b"\0" in raw[:4]):
+        raise ValueError(_UNKNOWN)
+    if name == "cp1252" and (garbled := _GARBLED.search(raw)):
+        line = raw.count(b"\n", 0, garbled.start()) + 1
+        raise ValueError(
+            f"the file is not UTF-8, and as Windows-1252 its line {line} holds "
+            f"{garbled[0].decode(name, 'replace')!r}; give its encoding=, such as 'cp1251', or "
+            "save it in one encoding if it mixes two"
+        )
+    return name
 
 
 def is_parquet(raw: bytes) -> bool:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from discerna.files.cells import Cells
 
@@ -29,15 +30,17 @@ _DAY_FORMATS = [
 _TIME_FORMATS = ["", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"]
 
 
-def read_dates(cells: Cells, date_format: str | None) -> Any:
-    """The values as timestamps; None if they are no dates."""
+def read_dates(cells: Cells, date_format: str | None, settled: dict[str, str]) -> Any:
+    """The values as timestamps; None if they are no dates. Their format goes into `settled`."""
     if date_format is not None and (given := _parsed(cells, date_format)) is not None:
         return given
     if not cells.all_match(DATE):
         return None
+    iso = pc.replace_substring_regex(cells.values, " ?(?:UTC|GMT)$", "Z")
+    iso = pc.replace_substring_regex(iso, r" (?:UTC|GMT)?([-+]\d\d:?\d\d)$", r"\1")
     for kind in (pa.timestamp(unit, zone) for zone in (None, "UTC") for unit in ("us", "ns")):
         try:
-            return cells.values.cast(kind)
+            return iso.cast(kind)
         except pa.ArrowInvalid:
             continue
     readings = {f: times for f in _DAY_FORMATS if (times := _parsed(cells, f)) is not None}
@@ -55,6 +58,7 @@ def read_dates(cells: Cells, date_format: str | None) -> Any:
                 f"with either the day or the month first; give date_format={one_format!r} or "
                 f"date_format={other_format!r}",
             )
+    settled.setdefault("date_format", one_format)
     return one
 
 

@@ -4,29 +4,41 @@ import csv
 import io
 import re
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
-from discerna.files.layout import Row, find_layout
+from discerna.files.header import Row
+from discerna.files.layout import find_layout, single_spaced
 
 _BLOCK_BYTES = 1 << 24
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt):?", re.IGNORECASE)
 
 
-def read_cells(
-    text: str, separator: str | None, has_header: bool, skip: int | None, skip_footer: int | None
-) -> tuple[dict[str, Any], str]:
+class Layout(NamedTuple):
+    separator: str | None
+    has_header: bool
+    skip: int | None
+    skip_footer: int | None
+    keeps_empty_rows: bool
+
+
+def read_cells(text: str, layout: Layout) -> tuple[dict[str, Any], str]:
     """Each column's cells without padding, and the separator. Only the first name may be empty."""
+    separator, has_header, skip, skip_footer, keeps_empty_rows = layout
     if skip_footer:
         text = "".join(text.rstrip().rsplit("\n", skip_footer)[:-skip_footer])
+    if (spaced := single_spaced(text, separator, skip)) is not None:
+        text, separator = spaced, " "
     separator, first = find_layout(text, separator, has_header, skip)
     body = text.split("\n", first.line)[-1]
-    columns = [pc.utf8_trim_whitespace(cells) for cells in _parse(body, separator, first)]
+    parsed = _parse(body, separator, first, keeps_empty_rows and len(first.cells) == 1)
+    _refuse_swallowed_rows(parsed, body, separator, first.line)
+    columns = list(map(pc.utf8_trim_whitespace, parsed))
     filled = reduce(pc.or_, (pc.not_equal(cells, "") for cells in columns))
-    if not pc.all(filled).as_py():
+    if not keeps_empty_rows and not pc.all(filled).as_py():
         columns = [cells.filter(filled) for cells in columns]
     if has_header:
         _refuse_second_header(columns)
@@ -39,7 +51,7 @@ def read_cells(
     return named, separator
 
 
-def _parse(body: str, separator: str, first: Row) -> list[Any]:
+def _parse(body: str, separator: str, first: Row, keeps_blank_lines: bool) -> list[Any]:
     is_quoted = '"' in body
     if is_quoted and body.count('"') % 2:
         _refuse_open_quote(body, separator, first.line)
@@ -52,13 +64,17 @@ def _parse(body: str, separator: str, first: Row) -> list[Any]:
         return "error"
 
     cells = _unpadded_quotes(body, separator) if is_quoted else body
+    cells = cells.rstrip("\n") if keeps_blank_lines else cells
     names = [str(place) for place in range(len(first.cells))]
     try:
         table = arrow_csv.read_csv(
             pa.BufferReader((cells if cells.endswith("\n") else cells + "\n").encode()),
             arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
             arrow_csv.ParseOptions(
-                delimiter=separator, newlines_in_values=is_quoted, invalid_row_handler=on_uneven_row
+                delimiter=separator,
+                newlines_in_values=is_quoted,
+                ignore_empty_lines=not keeps_blank_lines,
+                invalid_row_handler=on_uneven_row,
             ),
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
         )
@@ -79,11 +95,34 @@ def _parse(body: str, separator: str, first: Row) -> list[Any]:
 
 def _unpadded_quotes(body: str, separator: str) -> str:
     """Arrow takes a quote for one only at the very start of a cell."""
-    if ' "' not in body:
+    if ' "' not in body or separator == " ":
         return body
-    mark = re.escape(separator)
     # A quoted cell is matched whole, so that nothing inside one is taken for padding.
-    return re.sub(rf'(?<![^{mark}\n]) *("[^"]*+(?:""[^"]*+)*+")', r"\1", body)
+    return _quoted_cell(separator).sub(r"\1", body)
+
+
+def _quoted_cell(separator: str) -> re.Pattern[str]:
+    return re.compile(rf'(?<![^{re.escape(separator)}\n]) *("[^"]*+(?:""[^"]*+)*+")')
+
+
+def _refuse_swallowed_rows(columns: list[Any], body: str, separator: str, lines_above: int) -> None:
+    """Two stray quotes make one cell of all the rows between them."""
+    if '"' not in body or not any(pc.any(pc.match_substring(c, "\n")).as_py() for c in columns):
+        return
+    end_of_cell = re.compile(rf" *(?:{re.escape(separator)}|\n|\Z)")
+    for cell in _quoted_cell(separator).finditer(body):
+        lines = cell[1].count("\n")
+        # Text seldom holds tabs, and hardly just as many as those rows would have.
+        is_rows = separator == "\t" and cell[1].count("\t") == lines * (len(columns) - 1)
+        if lines and (is_rows or not end_of_cell.match(body, cell.end())):
+            raise _open_quote(lines_above + body.count("\n", 0, cell.start()) + 1)
+
+
+def _open_quote(line: int) -> ValueError:
+    return ValueError(
+        f"line {line} opens a quote that does not close at the end of its cell; close it or "
+        "remove it"
+    )
 
 
 def _refuse_open_quote(body: str, separator: str, lines_above: int) -> None:
@@ -95,10 +134,7 @@ def _refuse_open_quote(body: str, separator: str, lines_above: int) -> None:
         for _ in reader:
             line = reader.line_num
     except csv.Error:
-        raise ValueError(
-            f"line {lines_above + line + 1} opens a quote that does not close at the end of a "
-            "cell; close it or remove it"
-        ) from None
+        raise _open_quote(lines_above + line + 1) from None
 
 
 def _refuse_second_header(columns: list[Any]) -> None:
@@ -114,7 +150,10 @@ def _refuse_second_header(columns: list[Any]) -> None:
 
 def _named(header: Row, columns: list[Any]) -> dict[str, Any]:
     named: dict[str, Any] = {}
-    way_out = f"or give skip={header.line + 1} if the names are on the next line"
+    way_out = (
+        f"or give skip={header.line + 1} if the names are on the next line, or header=None if "
+        "there are none"
+    )
     for place, (name, cells) in enumerate(zip(header.cells, columns, strict=True)):
         if not name and not pc.any(pc.not_equal(cells, "")).as_py():
             continue

@@ -5,15 +5,18 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from discerna.files.cells import Cells, without_markers
+from discerna.files.cells import Cells, without_markers, without_numbers
 from discerna.files.dates import DATE, check_format, read_dates
+from discerna.files.markers import marked_numbers
 from discerna.files.numerals import (
     MARKED,
+    POINT_MONEY,
     ZERO_PADDED,
     decimal_marks,
     plain_numbers,
     read_numbers,
     refuse_near_numbers,
+    without_symbols,
 )
 
 
@@ -24,6 +27,10 @@ class Spelling(NamedTuple):
     separator: str | None
     decimal: str | None
     date_format: str | None
+    earlier_decimal: str | None
+    """That of an earlier file of its kind, which decides where this one leaves doubt."""
+    settled: dict[str, str]
+    """Filled in with the `decimal` and `date_format` that its values turn out to have."""
 
     @property
     def is_usual(self) -> bool:
@@ -37,25 +44,28 @@ def typed(
     if spelling.date_format is not None:
         check_format(spelling.date_format)
     arrays = {name: without_markers(cells, spelling.missing) for name, cells in columns.items()}
-    all_cells, shown = [], set()
+    written, bare, shown = {}, {}, set()
     for name, cells in arrays.items():
-        may_be_plain = name not in labels and name not in as_written and spelling.is_usual
-        if may_be_plain and (numbers := plain_numbers(cells)) is not None:
+        is_free = name not in labels and name not in as_written
+        if is_free and spelling.is_usual and (numbers := plain_numbers(cells)) is not None:
             arrays[name] = numbers
             shown |= {"."} if pa.types.is_floating(numbers.type) else set()
         else:
-            all_cells.append(Cells(name, cells))
-    marks = {cells.name: decimal_marks(cells) for cells in all_cells}
+            written[name] = Cells(name, cells)
+            bare[name] = without_symbols(written[name]) if is_free else written[name]
+    marks = {name: decimal_marks(cells) for name, cells in bare.items()}
     shown |= {found[0] for name, found in marks.items() if len(found) == 1 and name not in labels}
-    for cells in all_cells:
-        read = _labels if cells.name in labels else _values
-        is_kept = cells.name in as_written
-        values = cells.values if is_kept else read(cells, marks[cells.name], shown, spelling)
+    for name, cells in bare.items():
+        read = _labels if name in labels else _values
+        is_money = cells is not written[name] and written[name].first(POINT_MONEY) is not None
+        own = shown or ({"."} if is_money and spelling.separator == "," else set())
+        values = cells.values if name in as_written else read(cells, marks[name], own, spelling)
         if values is cells.values:
-            arrays[cells.name] = pa.DictionaryArray.from_arrays(cells.codes, values)
+            arrays[name] = pa.DictionaryArray.from_arrays(cells.codes, written[name].values)
         else:
-            arrays[cells.name] = values.take(cells.codes)
-    return arrays
+            arrays[name] = values.take(cells.codes)
+    numbers = marked_numbers(spelling.missing)
+    return {name: without_numbers(values, numbers) for name, values in arrays.items()}
 
 
 def _labels(cells: Cells, marks: list[str], shown: set[str], spelling: Spelling) -> Any:
@@ -74,16 +84,20 @@ def _values(cells: Cells, marks: list[str], shown: set[str], spelling: Spelling)
     if cells.all_match("(?i:true|false)"):
         return pc.equal(pc.ascii_lower(cells.values), "true")
     # A number is a date only in a form such as 20240131, and if the format says so.
-    may_be_dates = not marks or (spelling.date_format is not None and cells.all_match(r"\d{8,}"))
-    if may_be_dates and (dates := read_dates(cells, spelling.date_format)) is not None:
-        return dates
+    if not marks or (spelling.date_format is not None and cells.all_match(r"\d{8,}")):
+        dates = read_dates(cells, spelling.date_format, spelling.settled)
+        if dates is not None:
+            return dates
     if not marks:
         refuse_near_numbers(cells)
         cells.refuse_strays(DATE, "dates", 1 / 3)
         return cells.values
     if cells.first(ZERO_PADDED) is not None:
         return cells.values
-    return read_numbers(cells, _decimal_mark(cells, marks, shown, spelling))
+    decimal = _decimal_mark(cells, marks, shown, spelling)
+    if decimal == "," or cells.first(".*,.*") is not None:
+        spelling.settled["decimal"] = decimal
+    return read_numbers(cells, decimal)
 
 
 def _decimal_mark(cells: Cells, marks: list[str], shown: set[str], spelling: Spelling) -> str:
@@ -103,6 +117,8 @@ def _decimal_mark(cells: Cells, marks: list[str], shown: set[str], spelling: Spe
             cause = "though other columns have decimal points; use one notation"
             raise cells.refusal(example, cause)
         return ","
+    if not shown and spelling.earlier_decimal is not None:
+        return spelling.earlier_decimal
     likely = shown | {"."} if spelling.separator == "," and "." in example else shown
     if len(likely) != 1:
         raise cells.refusal(

@@ -1,24 +1,19 @@
-"""Where the table lies in a text: its separator, and the row under any title."""
+"""Where the table lies in a text: its separator, and its first row."""
 
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Iterable
 from itertools import islice
-from typing import NamedTuple
+
+from discerna.files.header import Row, commonest, find_header, number_columns
 
 # In order of preference, since cells often hold commas and seldom hold tabs.
 _SEPARATORS = "\t;,|"
 _SAMPLED_ROWS = 200
 _SAMPLED_CHARACTERS = 1 << 22
-_NUMBER = re.compile(r"[+-]?(\d*[.,])?\d+([eE][+-]?\d+)?")
-
-
-class Row(NamedTuple):
-    line: int
-    """The number of lines above it."""
-    cells: list[str]
+_ALIGNED_CHARACTERS = 1 << 18
+_WIDE = 5
+_SPARE_SPACES = re.compile(r'("[^"\n]*")|^ +| +(?= |$)', re.MULTILINE)
 
 
 def is_separator(mark: str) -> bool:
@@ -43,7 +38,32 @@ def find_layout(
         raise ValueError("the file is empty" + (" below the skipped lines" if skip else ""))
     if skip is not None or not has_header:
         return chosen, rows[0]
-    return chosen, _header(rows)
+    return chosen, find_header(rows)
+
+
+def single_spaced(text: str, separator: str | None, skip: int | None) -> str | None:
+    """The text with one space between cells, if it is aligned by runs of spaces."""
+    head, start = text[:_ALIGNED_CHARACTERS], skip or 0
+    head = head if head == text else head.rpartition("\n")[0]
+    if separator is None:
+        if any(_evenness(_sample(head, mark, start)) for mark in ";,|") or (
+            "\t" in head and not re.search(r"\d {2,}[-.\d]", head)
+        ):
+            return None
+    elif separator != " ":
+        return None
+    rows = _sample(_squeezed(head), " ", start)
+    width = commonest(len(row.cells) for row in rows)
+    if width < 2 or any(len(row.cells) != width for row in rows if row.cells[0][:1] != "#"):
+        return None
+    numbers = len(number_columns(rows[1:]))
+    # One column of names, or of dates such as "15 Jan 2024", has spaces too.
+    is_table = numbers == width or (numbers and (width >= _WIDE or re.search(r"\S  +\S", head)))
+    return _squeezed(text) if is_table or separator else None
+
+
+def _squeezed(text: str) -> str:
+    return _SPARE_SPACES.sub(r"\1", text.replace("\t", " "))
 
 
 def _sample(head: str, separator: str, start: int) -> list[Row]:
@@ -64,46 +84,7 @@ def _sample(head: str, separator: str, start: int) -> list[Row]:
     return rows
 
 
-def _commonest(widths: Iterable[int]) -> int:
-    counts = Counter(widths)
-    return max(counts, key=lambda width: (counts[width], width), default=0)
-
-
-def _filled_width(row: Row) -> int:
-    """Its cells, less the empty ones with which a spreadsheet fills a line up."""
-    return max(place for place, cell in enumerate(row.cells, 1) if cell)
-
-
 def _evenness(rows: list[Row]) -> int:
     """How many rows a separator divides alike."""
-    width = _commonest(len(row.cells) for row in rows)
+    width = commonest(len(row.cells) for row in rows)
     return sum(len(row.cells) == width for row in rows) if width > 1 else 0
-
-
-def _header(rows: list[Row]) -> Row:
-    width = _commonest(map(_filled_width, rows))
-    header = next((row for row in rows if not _is_title(row, width)), rows[0])
-    numbers = [cell for cell in header.cells if _NUMBER.fullmatch(cell)]
-    names = [cell for cell in header.cells if cell]
-    below = [row.cells for row in rows if row.line > header.line]
-    recurring = [
-        a for cells in below for a, b in zip(header.cells, cells, strict=False) if a and a == b
-    ]
-    if header is not rows[0] and (values := numbers + recurring):
-        raise ValueError(
-            f"line {header.line + 1} is the first with {width} cells, but holds {values[0]!r}, "
-            "like a row of data; give the separator=, or the number of lines above the header "
-            "as skip="
-        )
-    # pandas names an array's columns 0, 1, 2, ...
-    if numbers == names and names != [str(place) for place in range(len(names))]:
-        raise ValueError(
-            f"the header holds only numbers, such as {numbers[0]!r}; give header=None if the file "
-            "has no header, or skip=0 if these are the names"
-        )
-    return header
-
-
-def _is_title(row: Row, width: int) -> bool:
-    # A line nearly as wide as the table is more likely a header with a name too few.
-    return width > 1 and _filled_width(row) <= max(1, width // 2)

@@ -1,5 +1,6 @@
 """Numbers, as written with a decimal point or a decimal comma."""
 
+from copy import copy
 from typing import Any
 
 import pyarrow as pa
@@ -11,6 +12,8 @@ _MINUS = "\u2212"
 _SIGN = f"[-+{_MINUS}]?"
 _GAPS = " '\u00a0\u202f\u2019"
 _CURRENCY = "[$€£¥₹]"
+_GAP = "[ \u00a0\u202f]*"
+POINT_MONEY = ".*[$£¥₹].*"
 _FEW_LABELS = 10
 
 
@@ -22,7 +25,10 @@ def _notation(decimal: str, thousands: str) -> str:
 
 _NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
 _NUMBER = f"(?:{'|'.join(_NOTATIONS.values())})"
-_WITH_SYMBOL = rf"\({_NUMBER}\)|{_NUMBER}\s?(?:-|%|{_CURRENCY})|-?{_CURRENCY}\s?{_NUMBER}"
+_ACCOUNTED = rf"\({_NUMBER}\)|{_NUMBER}\s?-"
+_PERCENTAGE = rf"{_NUMBER}{_GAP}%"
+_AMOUNT = rf"(?:{_SIGN}{_CURRENCY}{_GAP}{_NUMBER}|{_NUMBER}{_GAP}{_CURRENCY})"
+_MONEY = rf"{_AMOUNT}|\({_AMOUNT}\)"
 _WITH_UNIT = rf"{_NUMBER}\s?[\pL°][\pL/²³]*"
 ZERO_PADDED = r"0\d.*"
 MARKED = ".*[.,].*"
@@ -37,6 +43,19 @@ def plain_numbers(cells: Any) -> Any:
     if head_shows(cells, _NO_THOUSANDS_POINT) and all_match(cells, _PLAIN_FLOAT):
         return cells.cast(pa.float64())
     return cells.cast(pa.int64()) if all_match(cells, _PLAIN_WHOLE) else None
+
+
+def without_symbols(cells: Cells) -> Cells:
+    """Percentages, or amounts of one currency, as the numbers shown. Other columns stay."""
+    if not (cells.all_match(f"{_PERCENTAGE}|0") or cells.all_match(f"{_MONEY}|{_NUMBER}")):
+        return cells
+    symbols = pc.unique(pc.replace_substring_regex(cells.values, f"[^%{_CURRENCY[1:]}", ""))
+    if len(set(symbols.to_pylist()) - {""}) != 1:
+        return cells
+    signed = pc.replace_substring_regex(cells.values, r"^\((.*)\)$", r"-\1")
+    bare = copy(cells)
+    bare.values = pc.replace_substring_regex(signed, f"{_GAP}(?:%|{_CURRENCY}){_GAP}", "")
+    return bare if decimal_marks(bare) else cells
 
 
 def decimal_marks(cells: Cells) -> list[str]:
@@ -76,8 +95,10 @@ def refuse_near_numbers(cells: Cells) -> None:
     if cells.all_match(_NUMBER):
         value = cells.first(_NOTATIONS["."], matching=False)
         raise cells.refusal(value, "among numbers with a decimal point; use one notation")
-    if cells.all_match(f"{_NUMBER}|{_WITH_SYMBOL}"):
-        raise cells.refusal(cells.first(_WITH_SYMBOL), "with a symbol; write plain numbers")
+    with_symbol = f"{_PERCENTAGE}|{_MONEY}|{_ACCOUNTED}"
+    if cells.all_match(f"{_NUMBER}|{with_symbol}"):
+        cause = "among numbers that are not all written alike; use one symbol, and - for a sign"
+        raise cells.refusal(cells.first(with_symbol), cause)
     if cells.all_match(f"{_NUMBER}|{_WITH_UNIT}"):
         units = pc.unique(pc.replace_substring_regex(cells.values, rf"^{_NUMBER}\s?", ""))
         # A few whole amounts, such as "36 months" and "60 months", serve well as labels.
@@ -86,5 +107,5 @@ def refuse_near_numbers(cells: Cells) -> None:
             raise cells.refusal(cells.first(_WITH_UNIT), "with a unit; move that to the header")
     if cells.first(r"0\d+") is None:
         # Whole numbers mix with words in labels, such as 2, 3, 4 and "more"; fractions seldom do.
-        has_fraction = cells.first(rf"{_SIGN}\d+[.,]\d+") is not None
-        cells.refuse_strays(_NUMBER, "numbers", 1 / 3 if has_fraction else 1 / 5)
+        has_fraction = cells.first(rf"{_SIGN}\d+[.,]\d+|{_MONEY}") is not None
+        cells.refuse_strays(f"{_NUMBER}|{with_symbol}", "numbers", 1 / 3 if has_fraction else 1 / 5)

@@ -1,18 +1,23 @@
 """The one entry to reading a file."""
 
 import os
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
 
 from discerna.files.layout import is_separator
+from discerna.files.markers import USUAL_MISSING
 from discerna.table.extras import require
 from discerna.table.names import UnknownColumnError
 from discerna.table.options import one_of, optional_whole
 from discerna.table.table import MOST_ROWS, Roles, Table
 
-_USUAL_MISSING = frozenset(
-    ["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NaT", "NULL", "null", r"\N"]
-)
+
+class Reading(NamedTuple):
+    table: Table
+    cells: dict[str, Any]
+    """Each column's text as it is written. Parquet has none."""
+    habits: dict[str, Any]
+    """What a later file of this kind may not show: its markers, decimal mark and date format."""
 
 
 def read_table(
@@ -23,6 +28,7 @@ def read_table(
     decimal: str | None = None,
     date_format: str | None = None,
     encoding: str | None = None,
+    sheet: str | int | None = None,
     skip: int | None = None,
     skip_footer: int | None = None,
     missing: Any = (),
@@ -31,7 +37,7 @@ def read_table(
     nominal: Any = None,
     weights: Any = None,
 ) -> Table:
-    """A CSV, TSV or Parquet file, gzipped or not, as a `Table`.
+    """A CSV, TSV, space-aligned, Excel, ARFF, KEEL or Parquet file, gzipped or not, as a `Table`.
 
     A column's type comes from all of its values. What could be read in two ways is a ValueError
     that names the option that settles it.
@@ -43,6 +49,8 @@ def read_table(
         one that starts in lower case is nominal. With None, the columns are x0, x1, ...
     separator, decimal, date_format, encoding
         Such as ";", ",", "%d/%m/%Y" and "cp1251". By default they are found from the file.
+    sheet
+        A workbook's sheet, by name or by place from 0. By default, the only one that is filled.
     skip, skip_footer
         The number of lines above the header, and below the last row.
     missing, not_missing
@@ -52,22 +60,27 @@ def read_table(
     nominal, weights
         As for `Table`.
     """
+    return read_file(**locals()).table
+
+
+def read_file(
+    path: str | os.PathLike[str],
+    *,
+    habits: Mapping[str, Any] | None = None,
+    keeps_empty_rows: bool = False,
+    **options: Any,
+) -> Reading:
+    """`read_table`. Where its options and the file are silent, an earlier file's `habits` hold."""
     require("pyarrow.csv", "files", "read_table")
-    from discerna.files import contents, delimited, inference
+    from discerna.files import inference
 
-    _check_format(header, separator, decimal, date_format, encoding)
-    skip = optional_whole("skip", skip, 0, MOST_ROWS)
-    skip_footer = optional_whole("skip_footer", skip_footer, 0, MOST_ROWS)
-
-    raw = contents.read_bytes(path)
-    is_parquet = contents.is_parquet(raw)
-    if is_parquet:
-        columns = contents.parquet_columns(raw)
-    else:
-        columns, separator = delimited.read_cells(
-            contents.decoded(raw, encoding), separator, header is not None, skip, skip_footer
-        )
-    roles, labels = _goal_header(list(columns)) if header == "goals" else (Roles(), [])
+    habits = habits or {}
+    usual = {name: habits[name] for name in ("header", "date_format") if name in habits}
+    given = (read_table.__kwdefaults__ or {}) | usual | options
+    _check_format(**given)
+    columns, separator, labels, roles, markers = _cells(path, keeps_empty_rows, **given)
+    if given["header"] == "goals":
+        roles, labels = _goal_header(list(columns))
     if "" in columns:
         # The row labels that pandas and R write would explain any target that is in order.
         label = "index"
@@ -75,19 +88,69 @@ def read_table(
             label = "_" + label
         columns = {name or label: cells for name, cells in columns.items()}
         roles = roles._replace(ignored=(label, *roles.ignored))
-    labels += _names(nominal, columns)
+    labels += _names(given["nominal"], columns)
+    text, cells, own = given["text"], {}, {}
     as_written = list(filter(text, columns)) if callable(text) else _names(text, columns)
-    if not is_parquet:
-        markers = (_USUAL_MISSING | set(_texts(missing))) - set(_texts(not_missing))
-        spelling = inference.Spelling(markers, separator, decimal, date_format)
-        columns = inference.typed(columns, spelling, {*labels, *roles.ignored}, set(as_written))
+    if markers is not None:
+        missing, kept = (_texts(given[name]) for name in ("missing", "not_missing"))
+        missing += [marker for marker in habits.get("missing", ()) if marker not in kept]
+        kept += [marker for marker in habits.get("not_missing", ()) if marker not in missing]
+        settled = {name: given[name] for name in ("decimal", "date_format") if given[name]}
+        is_alike = len(columns) == 1 or separator == habits.get("separator")
+        spelling = inference.Spelling(
+            (markers | set(missing)) - set(kept),
+            separator,
+            given["decimal"],
+            given["date_format"],
+            habits.get("decimal") if is_alike else None,
+            settled,
+        )
+        cells = columns
+        columns = inference.typed(cells, spelling, {*labels, *roles.ignored}, set(as_written))
         labels += as_written
-    table = Table(columns, nominal=labels, weights=weights)
-    return Table.assemble(((n, table.column(n)) for n in table), len(table), table.weights, roles)
+        own = {"missing": missing, "not_missing": kept, **settled}
+        own = {name: value for name, value in own.items() if value}
+        own |= {"separator": separator} if "decimal" in own else {}
+        own |= {"header": None} if given["header"] is None else {}
+    table = Table(columns, nominal=labels, weights=given["weights"])
+    table = Table.assemble(((n, table.column(n)) for n in table), len(table), table.weights, roles)
+    return Reading(table, cells, own)
+
+
+def _cells(
+    path: str | os.PathLike[str],
+    keeps_empty_rows: bool,
+    *,
+    header: str | None,
+    separator: str | None,
+    encoding: str | None,
+    sheet: str | int | None,
+    skip: int | None,
+    skip_footer: int | None,
+    **_: Any,
+) -> tuple[dict[str, Any], str | None, list[str], Roles, frozenset[str] | None]:
+    """(the columns; the separator; the declared labels and roles; the format's missing markers)"""
+    from discerna.files import arff, contents, delimited, workbook
+
+    skip = optional_whole("skip", skip, 0, MOST_ROWS)
+    skip_footer = optional_whole("skip_footer", skip_footer, 0, MOST_ROWS)
+    raw = contents.read_bytes(path)
+    if workbook.is_workbook(raw):
+        raw, separator, encoding = workbook.sheet_text(raw, sheet).encode(), ",", "utf-8"
+    elif sheet is not None:
+        raise ValueError(f"sheet={sheet!r} is for a workbook, which this file is not")
+    elif contents.is_parquet(raw):
+        return contents.parquet_columns(raw), None, [], Roles(), None
+    text = contents.decoded(raw, encoding)
+    if arff.is_arff(text):
+        relation = arff.read_relation(text)
+        return relation.cells, ",", relation.labels, relation.roles, frozenset()
+    layout = delimited.Layout(separator, header is not None, skip, skip_footer, keeps_empty_rows)
+    return *delimited.read_cells(text, layout), [], Roles(), USUAL_MISSING
 
 
 def _check_format(
-    header: Any, separator: Any, decimal: Any, date_format: Any, encoding: Any
+    header: Any, separator: Any, decimal: Any, date_format: Any, encoding: Any, **_: Any
 ) -> None:
     if header is not None:
         one_of("header", header, ["names", "goals"])
