@@ -4,7 +4,7 @@ RELEASE := 5e9c273
 BIN := .venv/bin
 KERNELS := $(wildcard pyx/discerna/*.pyx pyx/discerna/_kernels/* python/discerna/*.pxd)
 
-.PHONY: demo test lint bench sanitize wheel portability clean
+.PHONY: demo test lint bench oldest sanitize wheel portability clean
 
 demo: .venv/has-demo .venv/built
 	@$(BIN)/python examples/demo.py
@@ -21,6 +21,9 @@ lint: .venv/has-lint .venv/built
 
 bench: .venv/has-bench .venv/built .venv-peers/made .venv-rough/made .venv-release/made
 	@$(BIN)/python -m benchmarks $(ONLY)
+
+oldest: .venv/built
+	PYTHON=$(BIN)/python .ci/oldest $(ONLY)
 
 sanitize: .venv/has-test .venv/has-package
 	.ci/sanitize $(ONLY)
