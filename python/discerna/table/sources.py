@@ -11,11 +11,15 @@ from discerna.table.arrays import Array
 from discerna.table.columns import Column
 from discerna.table.from_arrays import from_array, from_list
 from discerna.table.from_frames import from_arrow, from_pandas, from_polars
+from discerna.table.streams import collected
 
 Loader: TypeAlias = Callable[[str], Column]
 """Makes the column of a name."""
 
 _FRAME_READERS = {"pandas": from_pandas, "polars": from_polars, "pyarrow": from_arrow}
+
+STORED_INDEXES = ("__null_dask_index__", *(f"__index_level_{level}__" for level in range(8)))
+"""What Dask and pandas call a frame's unnamed row labels in Arrow and Parquet."""
 
 
 def _library(data: Any) -> str | None:
@@ -50,6 +54,22 @@ def is_frame(data: Any) -> bool:
     return _library(data) is not None and len(getattr(data, "shape", ())) == 2
 
 
+def is_stream(data: Any) -> bool:
+    """Whether its rows can be had only by Arrow's stream protocol, and so perhaps only once."""
+    return _is_stream(data.__class__)
+
+
+@lru_cache(64)
+def _is_stream(kind: Any) -> bool:
+    is_native = _library_of(kind) is not None and hasattr(kind, "__len__")
+    return hasattr(kind, "__arrow_c_stream__") and not is_native
+
+
+def in_memory(data: Any) -> Any:
+    """A stream's rows, or anything else as it is."""
+    return collected(data) if is_stream(data) else data
+
+
 def read_column(name: str, values: Any) -> Column:
     """One column from any one-dimensional container."""
     if type(values) is np.ndarray and values.ndim == 1:
@@ -58,6 +78,7 @@ def read_column(name: str, values: Any) -> Column:
         return from_list(name, values)
     if is_spread(values):
         refuse_spread()
+    values = in_memory(values)
     library = _library(values)
     shape = getattr(values, "shape", None)
     if shape is not None and len(shape) == 2 and shape[1] == 1:
@@ -101,9 +122,12 @@ def read_columns(data: Any) -> tuple[int, dict[str, Loader]]:
     """The number of rows, and a loader for each column."""
     if type(data) is np.ndarray and data.ndim == 2:
         return len(data), _matrix_columns(data)
+    data = in_memory(data)
     library = _library(data)
     names: list[Any]
     if isinstance(data, Mapping):
+        if any(map(is_stream, data.values())):
+            data = {name: in_memory(values) for name, values in data.items()}
         names, rows, fetch = list(data), _common_length(data), list(data.values()).__getitem__
     elif library == "pandas" and hasattr(data, "columns"):
         names, rows = data.columns.tolist(), len(data)
@@ -149,8 +173,8 @@ def _as_matrix(data: Any) -> Array:
         way_out = "; call .collect() first" if hasattr(data, "collect") else ""
         way_out = "; call .toarray() first" if hasattr(data, "toarray") else way_out
         raise TypeError(
-            "data must be a pandas, polars or Arrow table, a dict of columns or a 2-D array, "
-            f"not {type(data).__name__}{way_out}"
+            "data must be a pandas, polars or Arrow table, an Arrow stream, a dict of columns or "
+            f"a 2-D array, not {type(data).__name__}{way_out}"
         )
     if matrix.ndim != 2:
         raise ValueError(
