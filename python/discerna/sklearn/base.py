@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 
 from discerna.models.cuts import Cuts
 from discerna.table.arrays import Array, Floats
-from discerna.table.sources import is_frame, is_spread, read_column, refuse_spread
+from discerna.table.sources import in_memory, is_frame, is_spread, read_column, refuse_spread
 from discerna.table.table import Table, as_table
 from discerna.table.values import exact_list
 from discerna.table.weights import checked_weights
@@ -50,7 +50,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             weights = checked_weights(read_column("sample_weight", given), len(table))
             if not weights.any():
                 raise ValueError("sample_weight is zero for every row, so there is nothing to fit")
-            table = Table.assemble(((n, table.column(n)) for n in table), len(table), weights)
+            columns = ((name, table.column(name)) for name in table)
+            table = Table.assemble(columns, len(table), weights, table.roles)
         return Training(table, y)
 
     def _table(self, X: Any) -> Table:
@@ -65,6 +66,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def _checked(self, X: Any, reset: bool) -> Any:
         if is_spread(X):
             refuse_spread()
+        X = in_memory(X)
         is_plain = type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "iuf"
         if is_plain and not reset and not hasattr(self, "feature_names_in_"):
             if X.shape[1] == self.n_features_in_:

@@ -88,6 +88,9 @@ def _from_objects(name: str, values: Array) -> Column:
         raise TypeError(f"column {name!r} holds more than one value in a cell ({error})") from None
     except ValueError as error:
         raise ValueError(f"column {name!r} holds a value that cannot be used ({error})") from None
+    except OverflowError as error:
+        # NumPy 2.0 hashes a time by its count alone, and then cannot compare distant units.
+        raise TypeError(f"column {name!r} mixes units ({error}); use days to nanoseconds") from None
     if set(map(type, distinct)) == {str}:
         return NominalColumn(name, sorted_states(codes, np.array(distinct, object)))
     missing = np.array([_is_missing(value) for value in distinct], bool)

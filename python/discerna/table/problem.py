@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from discerna.table.amounts import refuse_amounts_as_text
 from discerna.table.arrays import TIE, Floats
 from discerna.table.batches import encode_small
 from discerna.table.columns import Column, NominalColumn, OrderedColumn
@@ -114,6 +115,7 @@ def pose(
     classes = read_target(table, target) if needs_target or target is not None else one_class(table)
     for column in classes.values:
         refuse_number_as_target(column, column.name in classes.columns, amounts_too=True)
+        refuse_amounts_as_text(column)
     table = table.counted()
     names = others(table, classes.columns)
     return with_inputs(table, classes, names, columns is not None, states, n_jobs, named)
@@ -152,6 +154,8 @@ def with_inputs(
         chosen = workers.each(table.column, sorted(names), 1e-9 * len(table) * len(names))
         if states != "some":
             encode_small(chosen, workers)
+    for column in chosen:
+        refuse_amounts_as_text(column)
     problem = Problem(table, target, chosen, is_listed=are_listed)
     if not are_listed:
         for column in chosen:

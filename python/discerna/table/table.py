@@ -12,6 +12,7 @@ from discerna.table.lazy import lazy
 from discerna.table.names import UnknownColumnError
 from discerna.table.parts import Parts
 from discerna.table.sources import (
+    STORED_INDEXES,
     Loader,
     is_spread,
     length,
@@ -289,7 +290,8 @@ def as_table(data: Any) -> Table:
         return table
     rows, loaders = read_columns(data)
     table = object.__new__(Table)
-    table._set(loaders, rows, None, _NO_ROLES)
+    indexes = tuple(filter(loaders.__contains__, STORED_INDEXES))
+    table._set(loaders, rows, None, Roles(ignored=indexes) if indexes else _NO_ROLES)
     return table
 
 

@@ -13,7 +13,7 @@ from discerna.table.columns import Column, NominalColumn
 from discerna.table.counts import dense_counts, example_rows, joint_states
 from discerna.table.guards import refuse_missing, refuse_number_as_target
 from discerna.table.lazy import lazy
-from discerna.table.sources import is_spread, length, read_column, read_columns
+from discerna.table.sources import in_memory, is_spread, length, read_column, read_columns
 from discerna.table.states import Coding, States, stacked
 from discerna.table.table import Table, open_table
 from discerna.table.values import exact, exact_list, plain_list
@@ -75,7 +75,7 @@ def read_target(table: Table, target: Any) -> Target:
     """The target, over the rows that count: from column names, or from one value per row."""
     if table.spread:
         return _spread_target(table, table.names(_given(target)))
-    counted = table.counted()
+    counted, target = table.counted(), in_memory(target)
     names = _target_names(table, _given(target))
     if names is not None:
         columns = [counted.column(name) for name in names]
