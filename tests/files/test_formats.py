@@ -44,7 +44,7 @@ def test_one_of_several_sheets_must_be_named(read):
         read("a\n1\n", sheet="new")
 
 
-WEKA = """% Trees
+WEKA = """% Trees,\r as surveyed
 @RELATION two words
 @ATTRIBUTE 'trunk width' INTEGER
 @attribute zone {1, 2, NA}

@@ -8,7 +8,8 @@ import pyarrow as pa
 from discerna.table.extras import require
 from discerna.table.table import Roles
 
-_START = re.compile(r"(?:\s*+%.*+)*+\s*+@relation\b", re.IGNORECASE)
+_START = re.compile(r"@relation\b.*+(?:\s*+%.*+)*+\s*+@attribute\b", re.IGNORECASE)
+_HEAD_CHARACTERS = 1 << 16
 _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)""", re.IGNORECASE)
 _ROLE = re.compile(r"@(in|out)puts?\s+(.*)", re.IGNORECASE)
 _TYPED = ("numeric", "real", "integer", "date")
@@ -21,15 +22,17 @@ class Relation(NamedTuple):
 
 
 def is_arff(text: str) -> bool:
-    return _START.match(text) is not None
+    return _START.search(text, 0, _HEAD_CHARACTERS) is not None
 
 
 def read_relation(text: str) -> Relation:
     """The cells as text, since the library knows no dates, and rounds what is declared whole."""
     library = require("arff", "files", "read_table")
     head, *rest = re.split(r"(?im)^[ \t]*@data\b", text, maxsplit=1)
-    lines, labels, roles = [], [], {}
-    for line in map(str.strip, head.split("\n")):
+    # What stands above the relation is a description, though not always marked as one.
+    above = head.count("\n", 0, next(_START.finditer(text)).start())
+    lines, labels, roles = ["%"] * above, [], {}
+    for line in map(str.strip, head.split("\n")[above:]):
         if attribute := _ATTRIBUTE.fullmatch(line):
             name, kind = attribute.groups()
             labels += [] if kind.lower().startswith(_TYPED) else [name.strip("\"'")]
@@ -40,7 +43,7 @@ def read_relation(text: str) -> Relation:
             lines.append("%")
         else:
             lines.append("@relation table" if line.lower().startswith("@relation") else line)
-    rows = re.sub(r"(?i)<null>", "?", rest[0]) if rest and roles else "".join(rest)
+    rows = re.sub(r"(?m)(^|,)[ \t]*<null>[ \t]*(?=,|$)", r"\1?", "".join(rest))
     try:
         relation = library.loads("\n".join(lines) + "@data" + rows)
     except (library.ArffException, ValueError) as error:
