@@ -37,6 +37,7 @@ def test_stored_row_labels_are_no_input(writer, read, tmp_path):
     assert len(pq.read_schema(path)) == 3
     for data in (read(path), dc.Table(read(path))):
         assert str(dc.find_rules(data, "y", goal=1)) == str(dc.find_rules(FRAME, "y", goal=1))
+        assert dc.histogram(data) == dc.histogram(FRAME)
 
 
 def test_they_are_an_input_if_listed():

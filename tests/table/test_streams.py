@@ -1,3 +1,4 @@
+import datetime
 import sys
 
 import duckdb
@@ -5,7 +6,7 @@ import pyarrow as pa
 import pytest
 
 import discerna as dc
-from discerna.sklearn import RuleClassifier
+from discerna.sklearn import ReductSelector, RuleClassifier
 from tests.calls import CALLS, small_table
 
 DATA, Y = small_table(40)
@@ -60,6 +61,14 @@ def test_a_target_or_an_estimator_takes_a_stream(stream):
     assert found.tolist() == RuleClassifier().fit(ROWS, Y).predict(ROWS).tolist()
 
 
+@pytest.mark.parametrize("stream", STREAMS.values(), ids=STREAMS)
+def test_weights_or_a_selector_take_a_stream(stream):
+    weights = stream(pa.table({"n": [2, 5]}))
+    assert dc.Table({"x": [0, 1]}, weights=weights).weights.tolist() == [2, 5]
+    selector = ReductSelector().fit(ROWS, Y)
+    assert selector.transform(stream(ROWS)).tolist() == selector.transform(ROWS).tolist()
+
+
 def test_a_stream_of_values_is_a_column():
     values = pa.chunked_array([["a"], [None, "b"]])
     assert dc.Table({"x": Once(values)})["x"].tolist() == ["a", None, "b"]
@@ -71,6 +80,17 @@ def test_the_types_of_a_query():
     query = "select 1.25::decimal(4, 2) d, 7::hugeint h, 'b'::enum('b', 'a') e, date '2024-01-02' t"
     table = dc.Table(duckdb.sql(query))
     assert [str(table[name][0]) for name in table] == ["1.25", "7.0", "b", "2024-01-02"]
+
+
+def test_intervals_are_durations_unless_they_count_months():
+    query = "select unnest([interval 1 hour, null, interval '-2 days 3 hours']) wait"
+    waits = [datetime.timedelta(hours=1), None, datetime.timedelta(hours=-45)]
+    assert dc.Table(duckdb.sql(query))["wait"].tolist() == waits
+    assert dc.Table(pa.table(duckdb.sql(query)).slice(1))["wait"].tolist() == waits[1:]
+    assert len(dc.Table(duckdb.sql(query).limit(0))["wait"]) == 0
+    for length in ("1 month", "200000 day"):
+        with pytest.raises(ValueError, match=r"'wait' holds intervals of months.*number of days"):
+            dc.Table(duckdb.sql(f"select interval {length} wait"))
 
 
 def test_a_spent_stream_is_refused_and_an_empty_one_is_not():

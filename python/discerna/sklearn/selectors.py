@@ -11,6 +11,7 @@ from discerna.information.tuples import search_tuples
 from discerna.reducts.find import find_reduct
 from discerna.sklearn.base import Estimator, kept_cuts
 from discerna.table.arrays import Mask
+from discerna.table.sources import in_memory
 
 
 class _Selector(SelectorMixin, Estimator):  # type: ignore[misc]
@@ -26,7 +27,7 @@ class _Selector(SelectorMixin, Estimator):  # type: ignore[misc]
     def transform(self, X: Any) -> Any:
         """The chosen columns. That none beats chance is a result like any other."""
         if self._get_support_mask().any():
-            return super().transform(X)
+            return super().transform(in_memory(X))
         return np.empty((len(self._table(X)), 0))
 
     def _get_support_mask(self) -> Mask:

@@ -11,6 +11,9 @@ from discerna.table.columns import Column, NominalColumn
 from discerna.table.from_arrays import from_array, from_dictionary, from_list
 from discerna.table.states import compacted, sorted_states
 
+_INTERVAL = np.dtype([("months", "i4"), ("days", "i4"), ("nanoseconds", "i8")])
+_DAY = 86_400 * 10**9
+
 
 def from_pandas(name: str, series: Any) -> Column:
     import pandas as pd
@@ -80,9 +83,26 @@ def from_arrow(name: str, array: Any) -> Column:
     if (types.is_integer(kind) or types.is_boolean(kind)) and array.null_count:
         filled = array.fill_null(pa.scalar(0).cast(kind)).to_numpy(zero_copy_only=False)
         return from_array(name, filled, array.is_null().to_numpy(zero_copy_only=False))
+    if types.is_interval(kind):
+        return _from_arrow_intervals(name, array)
     if types.is_primitive(kind):
         return from_array(name, array.to_numpy(zero_copy_only=False))
     return from_list(name, array.to_pylist())
+
+
+def _from_arrow_intervals(name: str, array: Any) -> Column:
+    """As durations. They are what a database gives for the difference of two times."""
+    count, absent = array.offset + len(array), np.asarray(array.is_null())
+    parts = np.frombuffer(array.buffers()[1] or b"", _INTERVAL, count)[array.offset :]
+    known = parts[~absent]
+    too_long = np.abs(known["days"] * float(_DAY) + known["nanoseconds"]) >= 2.0**63
+    if known["months"].any() or too_long.any():
+        raise ValueError(
+            f"column {name!r} holds intervals of months, whose length varies, or of over 292 "
+            "years; convert it to a number of days or seconds"
+        )
+    lengths = parts["days"].astype(np.int64) * _DAY + parts["nanoseconds"]
+    return from_array(name, lengths.view("m8[ns]"), absent)
 
 
 def _in_one_order(name: str, array: Any) -> Any:

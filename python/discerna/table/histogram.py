@@ -14,6 +14,7 @@ from discerna.table.guards import countable
 from discerna.table.layout import grid, number
 from discerna.table.matching import locate
 from discerna.table.options import nats_per_unit
+from discerna.table.sources import STORED_INDEXES
 from discerna.table.states import States
 from discerna.table.table import Table, open_table
 from discerna.table.values import plain_list
@@ -139,7 +140,8 @@ def histogram(data: Any, columns: Any = None) -> Histogram:
     """
 
     def names(table: Table) -> list[str]:
-        return table.names(table.columns if columns is None else columns)
+        every = (name for name in table if name not in STORED_INDEXES)
+        return table.names(every if columns is None else columns)
 
     table = open_table(data, names, counted=True).counted()
     chosen = list(map(table.column, names(table)))

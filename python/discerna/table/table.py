@@ -14,6 +14,7 @@ from discerna.table.parts import Parts
 from discerna.table.sources import (
     STORED_INDEXES,
     Loader,
+    in_memory,
     is_spread,
     length,
     read_column,
@@ -81,7 +82,7 @@ class Table:
         return object.__new__(cls)
 
     def __init__(self, data: Any, *, nominal: Any = None, weights: Any = None) -> None:
-        source = as_table(data)
+        source, weights = as_table(data), in_memory(weights)
         names, row_weights = source.columns, source._weights
         if weights is not None and length(weights) is None:
             row_weights = checked_weights(source.column(weights), len(source))
