@@ -10,7 +10,9 @@ from discerna.table.table import Roles
 
 _START = re.compile(r"@relation\b.*+(?:\s*+%.*+)*+\s*+@attribute\b", re.IGNORECASE)
 _HEAD_CHARACTERS = 1 << 16
-_ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)""", re.IGNORECASE)
+_ATTRIBUTE = re.compile(
+    r"""@attribute\s+('.*?'(?=[\s{])|".*?"(?=[\s{])|[^\s{]+)\s*(.*)""", re.IGNORECASE
+)
 _ROLE = re.compile(r"@(in|out)puts?\s+(.*)", re.IGNORECASE)
 _TYPED = ("numeric", "real", "integer", "date")
 
@@ -50,7 +52,9 @@ def read_relation(text: str) -> Relation:
         raise ValueError(f"the ARFF file is damaged: {_cause(error)}") from None
     names = [name for name, _ in relation["attributes"]]
     columns = zip(*relation["data"], strict=True) if relation["data"] else [()] * len(names)
-    cells = {n: pa.array(own, pa.large_string()) for n, own in zip(names, columns, strict=True)}
+    cells = {
+        n: pa.array(own).cast(pa.large_string()) for n, own in zip(names, columns, strict=True)
+    }
     used = {*roles.get("in", names), *roles.get("out", ())}
     ignored = tuple(name for name in names if name not in used)
     return Relation(cells, labels, Roles(target=roles.get("out", ()), ignored=ignored))
