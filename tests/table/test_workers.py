@@ -22,3 +22,9 @@ def test_progress_is_shown_only_when_asked_for(capsys):
     assert capsys.readouterr() == ("", "")
     dc.find_cuts(SEVEN_ROWS, "y", progress=True)
     assert "cuts" in capsys.readouterr().err
+
+
+def test_a_negative_n_jobs_spares_cores_as_in_joblib(monkeypatch):
+    monkeypatch.setattr("discerna.table.workers.usable_cores", lambda: 8)
+    assert [Workers(n, False, "").threads for n in (None, -1, -2, -8, -99)] == [8, 8, 7, 1, 1]
+    assert dc.find_cuts(SEVEN_ROWS, "y", n_jobs=-2) == dc.find_cuts(SEVEN_ROWS, "y")

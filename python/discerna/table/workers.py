@@ -46,8 +46,10 @@ class Workers:
     """
 
     def __init__(self, n_jobs: int | None, progress: bool | None, label: str) -> None:
-        all_cores = n_jobs is None or (isinstance(n_jobs, Integral) and int(n_jobs) == -1)
-        if not all_cores:
+        self._spare_cores = 0
+        if isinstance(n_jobs, Integral) and int(n_jobs) < 0:
+            self._spare_cores = -1 - int(n_jobs)
+        elif n_jobs is not None:
             self.threads = whole("n_jobs", n_jobs)
         self._progress = None if progress is None else flag("progress", progress)
         self._label = label
@@ -59,7 +61,7 @@ class Workers:
 
     @lazy
     def threads(self) -> int:
-        return usable_cores()
+        return max(1, usable_cores() - self._spare_cores)
 
     def __enter__(self) -> Self:
         return self
