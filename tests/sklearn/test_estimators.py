@@ -115,3 +115,20 @@ def test_importing_discerna_loads_no_extra():
     extras = {"sklearn", "matplotlib", "pyarrow", "pandas", "highspy", "tqdm", "charset_normalizer"}
     code = f"import sys, discerna; print({extras} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("method", ["mdlp", "quantile", "width", "discernibility", "natural"])
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("classes", [[0] * 6, [0, 0, 0, 1, 1, 1], [1, 0, 0, 0, 0, 1]], ids=str)
+def test_the_inverse_after_infinities_lies_in_its_bin(method, dtype, classes):
+    matrix = np.tile(np.array([-np.inf, 1, 2, 3, 4, np.inf], dtype), 20)[:, None]
+    fitted = adapters.Discretizer(method).fit(matrix, classes * 20)
+    bins = fitted.transform(matrix)
+    restored = fitted.inverse_transform(bins)
+    assert np.isfinite(restored[np.isfinite(matrix)]).all()
+    assert fitted.transform(restored).tolist() == bins.tolist()
+
+
+def test_the_outer_bins_end_at_the_finite_extremes():
+    fitted = adapters.Discretizer("quantile", bins=2).fit([[-np.inf], [1], [3], [5], [9], [np.inf]])
+    assert fitted.inverse_transform([[0], [1]]).tolist() == [[2.5], [6.5]]

@@ -10,6 +10,7 @@ from discerna.cuts.find import METHODS, METHODS_WITHOUT_TARGET, find_cuts
 from discerna.models.binning import Binning
 from discerna.sklearn.base import Estimator
 from discerna.table.arrays import Array
+from discerna.table.columns import Column, OrderedColumn
 from discerna.table.labels import Labels
 from discerna.table.matching import locate
 from discerna.table.options import one_of
@@ -59,10 +60,11 @@ class Discretizer(TransformerMixin, Estimator):  # type: ignore[misc]
         self.model_ = cuts = find_cuts(
             table, target, method=self.method, columns=self.columns, n_jobs=self.n_jobs, **options
         )
+        rows = table.counted()
         self._typical = {
-            name: _bin_values(cuts.binnings[name], cuts.counts[name].extremes)
+            name: _bin_values(cuts.binnings[name], cuts.counts[name].extremes, rows.column(name))
             if name in cuts
-            else table.counted().column(name).states.levels
+            else rows.column(name).states.levels
             for name in self._names
             if name in cuts or name in cuts.nominal
         }
@@ -128,8 +130,9 @@ class Discretizer(TransformerMixin, Estimator):  # type: ignore[misc]
         return self.model_.labels(name) if name in self.model_ else list(self._typical[name])
 
 
-def _bin_values(binning: Binning, extremes: Array) -> Array:
+def _bin_values(binning: Binning, extremes: Array, column: Column) -> Array:
     """A value for each bin: its middle, or its top if the values are dates or categories."""
+    assert isinstance(column, OrderedColumn)
     cuts = binning.cuts
     if not len(extremes):
         return np.full(len(cuts) + 1, np.nan)
@@ -139,5 +142,13 @@ def _bin_values(binning: Binning, extremes: Array) -> Array:
         return binning.categories.take(edges[1:])
     if edges.dtype.kind in "mM":
         return edges[1:]
-    with np.errstate(invalid="ignore"):
-        return np.asarray(edges[:-1] / 2 + edges[1:] / 2)
+    tops = edges[1:]
+    if np.isinf(edges).any():
+        finite = np.append(column.known(), cuts)
+        finite = finite[np.isfinite(finite)]
+        if not len(finite):
+            return tops
+        edges = edges.clip(finite.min(), finite.max())
+    middles = edges[:-1] / 2 + edges[1:] / 2
+    # A bin that holds only an infinity has no finite middle of its own.
+    return np.where(np.searchsorted(cuts, middles) == np.arange(len(tops)), middles, tops)
