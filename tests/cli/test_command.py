@@ -134,7 +134,7 @@ def test_a_decomposition_bins_raw_files_itself(run, capsys):
         ("tree p.csv --target dose", "--nominal 'dose'"),
         ("rules p.csv --target dose", "`discerna forest --maximize 'dose'`"),
         ("reduct p.csv --target ill --bin mdlp --max-size 1", "--max-size 1"),
-        ("rules p.csv --target ill", "--goal"),
+        ("rules p.csv --target ward", "--goal"),
         ("rules p.csv --target sex --goal yes", "are 0, 1"),
         ("tree p.csv --target ill --save ./p.csv", "overwrite the input"),
         ("tree p.csv --target ill --plot p.csv", "overwrite the input"),

@@ -73,7 +73,10 @@ def read_cuts(problem: Problem, given: Any, option: str) -> list[Array]:
     by_name = dict(zip(problem.table.names(given), given.values(), strict=True))
     strangers = by_name.keys() - {column.name for column in problem.ordered}
     if strangers:
-        raise ValueError(f"{option} names {min(strangers)!r}, which is not an ordered candidate")
+        raise ValueError(
+            f"{option} names {min(strangers)!r}, which is not an ordered candidate; name only "
+            "searched columns of numbers, dates or ordered categories"
+        )
     return [_typed(column, by_name.get(column.name, []), option) for column in problem.ordered]
 
 

@@ -41,8 +41,8 @@ def grow_forest(
 ) -> Forest:
     """Fast-and-frugal trees of different exit patterns, best first. Each level must beat chance.
 
-    Give a `target` and its `goal` class, or columns to `maximize` and `minimize`. A table read
-    with `header="goals"` knows its own target or goals. Further options:
+    Give a `target` and its `goal` class (True, for booleans), or columns to `maximize` and
+    `minimize`. A table read with `header="goals"` knows its own target or goals. Further options:
 
     - for a class: aim, sensitivity_weight, cue_costs, outcome_costs
     - for goals: coverage, scale

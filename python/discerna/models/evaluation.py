@@ -110,9 +110,7 @@ def class_leaves(
 
 def _goal_mask(classes: Target, own: Goal | None, goal: Any) -> Mask:
     are_booleans = classes.classes.dtype == bool
-    if goal is None and own is None:
-        goal = True if are_booleans else None
-    elif goal is None and own is not None and own.is_fitted:
+    if goal is None and own is not None and own.is_fitted:
         goal = own.label
         # New rows may well lack the goal; rows that share no class with training are a mistake.
         known = {_key(label) for label in classes.classes}

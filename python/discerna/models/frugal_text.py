@@ -74,10 +74,18 @@ def tree_text(tree: "FrugalTree") -> str:
 def frugal_notes(tree: "FrugalTree") -> list[str]:
     if tree.conditions or not tree.aim:
         return [missing_note(tree.conditions), *left_out_note(tree.left_out)]
+    return [*_why_no_condition(tree), *left_out_note(tree.left_out)]
+
+
+def _why_no_condition(tree: "FrugalTree") -> list[str]:
+    prices = [price for price in tree.costs.cues.values() if price]
+    if tree.aim != "cost" or not prices:
+        return [_NO_CONDITION, f"None improves the {tree.aim} beyond chance."]
     return [
-        _NO_CONDITION,
-        f"None improves the {tree.aim} beyond chance.",
-        *left_out_note(tree.left_out),
+        "No condition saves more than its cue costs, beyond chance, so all rows get one decision.",
+        f"Without cues a row costs {score_text(tree)}; the cheapest priced cue adds "
+        f"{min(prices):.4g} a row.",
+        "Check that cue costs and outcome costs are in the same unit.",
     ]
 
 

@@ -37,6 +37,8 @@ def find_rules(
 ) -> Rules:
     """Short rules for the class `goal`, best first. Where nothing beats chance, there are none.
 
+    The `goal` of a boolean target is True by default.
+
     `score` is "balanced" by default; or "accuracy"; or the published "plan", "monitor" and "novel",
     of which "either" takes the first two in turn. `support` is their exponent or, between 0 and 1,
     the least share of the rows that a rule selects.

@@ -11,6 +11,7 @@ from discerna.table.options import one_of, real
 from discerna.table.problem import Problem
 from discerna.table.states import Coding
 from discerna.table.target import Target
+from discerna.table.values import plain_list
 
 PUBLISHED_SCORES = {"plan": PLAN, "monitor": MONITOR, "novel": NOVEL}
 SCORES = ["balanced", "accuracy", *PUBLISHED_SCORES]
@@ -56,8 +57,9 @@ def patient(lens: Lens, blame: float) -> Lens:
 def read_goal(target: Target, goal: Any) -> Goal:
     index = target.index_of(goal)
     if len(target.classes) == 1:
+        (only,) = plain_list(target.classes)
         raise ValueError(
-            f"every row has {target.name!r} = {goal!r}, so nothing sets the goal apart"
+            f"every row has {target.name!r} = {only!r}, so nothing sets the goal apart"
         )
     goal_rows = float(target.counts[index])
     other_rows = float(target.counts.sum()) - goal_rows

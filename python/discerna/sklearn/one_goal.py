@@ -153,7 +153,7 @@ class FrugalTreeClassifier(_OneGoal):
         goal: Any = None,
         *,
         method: str = "search",
-        max_depth: int = 4,
+        max_depth: int | None = 4,
         aim: str | None = None,
         sensitivity_weight: float | None = None,
         cue_costs: Any = None,
@@ -177,6 +177,7 @@ class FrugalTreeClassifier(_OneGoal):
             options["aim"] = "balanced_accuracy" if is_balanced else "accuracy"
         if one_of("method", self.method, ["search", "polarize"]) == "polarize":
             del options["alpha"]
+            options["max_depth"] = self.max_depth  # here None means no limit
         return grow_forest(*training, **options)
 
     def _leaves(self, forest: Any, table: Table) -> Array:

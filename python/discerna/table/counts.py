@@ -90,7 +90,7 @@ class Seen(NamedTuple):
         if len(seen.counts) > MOST_SUMMED_STATES:
             raise ValueError(
                 f"these columns have over {MOST_SUMMED_STATES:,} joint states, too many to add up "
-                "on Dask; use fewer columns, or bin them"
+                "on Dask; use fewer columns, or give them fewer values"
             )
         return seen
 

@@ -70,10 +70,10 @@ def refuse_number_as_target(column: Column, is_named: bool, amounts_too: bool) -
     else:
         holds = f"fractional numbers such as {fraction}"
     if is_named:
-        ways = (
-            f"find its best rows with grow_forest(maximize={column.name!r}) or minimize, make "
-            f"classes of it, or, if they are labels, use Table(data, nominal=[{column.name!r}])"
-        )
+        name = repr(column.name)
+        ways = f"make classes of it, or, if they are labels, use Table(data, nominal=[{name}])"
+        if column.dtype.kind in "iuf":
+            ways = f"find its best rows with grow_forest(maximize={name}) or minimize, {ways}"
     else:
         ways = "make classes of it, as by y > limit, or, if they are labels, pass y.astype(str)"
     raise ValueError(

@@ -53,8 +53,9 @@ class Target:
         return self
 
     def index_of(self, goal: Any) -> int:
-        """Which class `goal` is."""
+        """Which class `goal` is. That of a boolean target is True, unless it is given."""
         if self.classes.ndim == 1:
+            goal = True if goal is None and self.classes.dtype == bool else goal
             known, wanted = exact_list(self.classes), exact(goal)
         else:
             known = [tuple(exact_list(row)) for row in self.classes]

@@ -54,7 +54,7 @@ class Tally(NamedTuple):
 def _refuse_wide() -> None:
     raise ValueError(
         "these columns have too many joint states to add up on Dask; lower max_size or k, or "
-        "leave out or bin the columns of most values"
+        "leave out the columns of most values, or give them fewer"
     )
 
 
