@@ -22,6 +22,8 @@ import discerna as dc
         ),
         ("a > 1 and b < 2 (missing values match)", "a > 1 and b < 2 (missing values match)"),
         ("x is missing", "x is missing"),
+        ("not (x < 1 or x > 2) and not (y is known)", "1 <= x <= 2 and y is missing"),
+        ("not (x = a or x = b) or missing", "x not in {a, b} or missing"),
     ],
 )
 def test_rules_as_people_write_them(written, printed):
@@ -53,6 +55,11 @@ def test_bad_rules_are_explained(text, message):
         "thal in {rd, fd}: sick; cp ≠ a: well; else sick",
         "If thal = {rd,fd}, decide sick. If cp != {a}, decide well, otherwise, decide sick.",
         "thal in {rd, fd} -> sick  # the first\nelse if cp <> a -> well\nelse -> sick",
+        *(
+            f"if thal in {{rd, fd}} then sick{gap}{word} cp != a then well{gap}else sick"
+            for word in ("elseif", "ElseIf", "ELSIF", "else_if", "else-if")
+            for gap in " \n"
+        ),
     ],
 )
 def test_trees_as_people_write_them(text):
@@ -71,6 +78,8 @@ ODD = [
     "it's; # odd",
     "1",
     "goal",
+    "elseif",
+    "elsif x",
     "two  gaps",
     "inf",
     "é",

@@ -4,6 +4,7 @@ import math
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -11,18 +12,26 @@ import numpy as np
 from discerna._kernels.routing import first_in_range
 from discerna.models.binning import Binning
 from discerna.models.form import Form, numbers_in
-from discerna.models.intervals import Interval, gaps_between, joined
+from discerna.models.intervals import (
+    Interval,
+    ends_of,
+    gaps_between,
+    has_gaps_in_any_order,
+    in_order,
+    joined,
+)
 from discerna.models.model import row_by_row
 from discerna.models.soundness import are_values
 from discerna.models.source import Source
 from discerna.models.wording import name_text, value_text
 from discerna.table.arrays import Array, Mask
 from discerna.table.columns import Column, OrderedColumn, ShortTexts
+from discerna.table.labels import relabelled
 from discerna.table.lazy import lazy
 from discerna.table.matching import comparable, locate
 from discerna.table.options import flag
 from discerna.table.table import Table, as_table
-from discerna.table.values import exact, exact_list, families, family, floor_in, plain_list
+from discerna.table.values import exact, exact_list, families, family, floor_in, plain_list, spelled
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,10 +47,10 @@ class Condition:
 
     column: str
     intervals: tuple[Interval, ...] | None = None
-    """Sorted and disjoint; None in a test of `values`."""
+    """Sorted and disjoint, unless their ends are labels; None in a test of `values`."""
     values: tuple[Any, ...] = ()
     excluded: bool = False
-    """Whether the test is for any known value but `values`."""
+    """Whether the test is for any known value but `values`, or those in intervals of labels."""
     missing: bool = False
     """Whether a missing value matches."""
     categories: tuple[Any, ...] | None = None
@@ -63,13 +72,20 @@ class Condition:
             raise TypeError(f"intervals must be a tuple of Interval, not {parts!r}")
 
     def _is_sound(self) -> Any:
-        ends = [end for part in self.intervals or () for end in part[:2] if end is not None]
+        ends = ends_of(self.intervals)
         if not are_values([*self.values, *ends, *(self.categories or ())]):
+            return False
+        if self.excluded and self.intervals is not None and not self._awaits_order:
             return False
         if self.categories is not None:
             count = len(self.categories)
             return all(isinstance(end, int | np.integer) and 0 <= end < count for end in ends)
         return len(families(ends)) <= 1 and "objects" not in families(ends)
+
+    @property
+    def _awaits_order(self) -> bool:
+        """Whether the intervals end at labels, whose order only a column can tell."""
+        return any(isinstance(end, str) for end in ends_of(self.intervals))
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -120,7 +136,7 @@ class Condition:
         """The closed range of a single interval of numbers small enough to be exact."""
         if self.form or self.categories is not None or len(self.intervals or ()) != 1:
             return None
-        ends = [end for part in self.intervals or () for end in part[:2] if end is not None]
+        ends = ends_of(self.intervals)
         if not ends or not all(
             family(end) == "numbers" and abs(exact(end)) < 2**52 for end in ends
         ):
@@ -140,17 +156,19 @@ class Condition:
     def holds(self, column: Column) -> Mask:
         if self.source is not None:
             column = self.source.raw(column)
+        elif self._spells_labels_of(column):
+            column = relabelled(column, list(map(spelled, column.states.levels)))
         if self.intervals is None:
             verdicts = [not self.excluded] * len(self.values) + [self.missing, self.excluded]
             return np.array(verdicts).take(locate(column, self.values))
-        ends = [end for part in self.intervals for end in part[:2] if end is not None]
+        ends = ends_of(self.intervals)
         if not ends:
             known = np.full(len(column), bool(self.intervals))
             return (
                 known if column.missing is None else np.where(column.missing, self.missing, known)
             )
         labels = column.categories if isinstance(column, OrderedColumn) else None
-        if self.categories is None and labels is not None and isinstance(ends[0], str):
+        if self.categories is None and labels is not None and self._awaits_order:
             return self._by_position(tuple(labels)).holds(column)
         column = comparable(column, ends, self.categories)
         inside = self.intervals[0].holds(column)
@@ -160,19 +178,27 @@ class Condition:
             inside[column.missing] = self.missing
         return inside
 
+    def _spells_labels_of(self, column: Column) -> bool:
+        """Whether written text stands for labels such as intervals or times of day."""
+        kinds = families(self.values)
+        return "text" in kinds and "objects" in column.states.families - kinds
+
     def _by_position(self, labels: tuple[Any, ...]) -> "Condition":
         """A written test of an ordered category, whose ends are labels."""
-        places = {None: None} | {label: at for at, label in enumerate(labels)}
+        places = {None: None} | {spelled(label): at for at, label in enumerate(labels)}
         try:
-            moved = (
+            moved = in_order(
                 i._replace(low=places[i.low], high=places[i.high]) for i in self.intervals or ()
             )
-            return replace(self, intervals=tuple(moved), categories=labels)
         except KeyError as error:
             raise ValueError(f"{error} is no category of column {self.column!r}") from None
+        passing = gaps_between(moved) if self.excluded else moved
+        return replace(self, intervals=passing, excluded=False, categories=labels)
 
     def __invert__(self) -> "Condition":
-        if self.intervals is None:
+        if self.intervals is None or (
+            self._awaits_order and not has_gaps_in_any_order(self.intervals)
+        ):
             return replace(self, excluded=not self.excluded, missing=not self.missing)
         return replace(self, intervals=gaps_between(self.intervals), missing=not self.missing)
 
@@ -196,14 +222,23 @@ class Condition:
     def alternatives(self) -> list[str]:
         """The ways in which a known value can pass."""
         subject = name_text(self.column) if self.form is None else self.column
+        if self.categories and ends_of(self.intervals) and not _read_in_order(self.categories):
+            return self._listed(self.categories).alternatives()
         if self.intervals is not None:
-            return [interval.text(subject, self.categories) for interval in self.intervals]
+            parts = [interval.text(subject, self.categories) for interval in self.intervals]
+            return [f"not ({' or '.join(parts)})"] if self.excluded else parts
         if len(self.values) == 1:
             return [f"{subject} {'!=' if self.excluded else '='} {value_text(self.values[0])}"]
         if self.values:
             listed = ", ".join(map(value_text, self.values))
             return [f"{subject} {'not in' if self.excluded else 'in'} {{{listed}}}"]
         return [f"{subject} is known"] if self.excluded else []
+
+    def _listed(self, labels: tuple[Any, ...]) -> "Condition":
+        """A test of an ordered category, as the set of the labels that pass."""
+        places = OrderedColumn(self.column, np.arange(len(labels)))
+        inside = Condition(self.column, self.intervals).holds(places)
+        return Condition(self.column, values=tuple(compress(labels, inside)))
 
     def text(self, bracket: bool = False, say_missing: bool = True) -> str:
         bracket, say_missing = flag("bracket", bracket), flag("say_missing", say_missing)
@@ -217,6 +252,14 @@ class Condition:
 
     def __repr__(self) -> str:
         return self.text()
+
+
+def _read_in_order(labels: tuple[Any, ...]) -> bool:
+    """Whether a written comparison keeps this order. Numbers and dates compare by value."""
+    kinds = families(map(spelled, labels))
+    if len(kinds) > 1 or "objects" in kinds:
+        return False
+    return kinds == {"text"} or all(low < high for low, high in pairwise(map(exact, labels)))
 
 
 def in_bins(
@@ -281,12 +324,11 @@ def union(conditions: Sequence[Condition]) -> Condition:
     if len(parts) == 1:
         return replace(parts[0], missing=missing)
     if any(part.excluded for part in parts):
-        raise ValueError("'or' cannot join a negated set of values; list the values instead")
+        raise ValueError("'or' cannot join a negated test; list the values instead")
     if all(part.intervals is None for part in parts):
         return replace(parts[0], values=tuple(dict.fromkeys(any_of(parts).values)), missing=missing)
     points = [Interval(value, value, True, True) for part in parts for value in part.values]
     intervals = points + [interval for part in parts for interval in part.intervals or ()]
-    intervals.sort(
-        key=lambda i: (i.low is not None, 0 if i.low is None else i.low, not i.low_closed)
-    )
-    return Condition(names[0], joined(intervals), missing=missing)
+    tails_outside = sorted(intervals, key=lambda i: (i.low is not None, i.high is None))
+    written = Condition(names[0], tuple(dict.fromkeys(tails_outside)), missing=missing)
+    return written if written._awaits_order else replace(written, intervals=in_order(intervals))

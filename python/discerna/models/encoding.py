@@ -23,6 +23,7 @@ from discerna.models.heaven import Heaven, Objective
 from discerna.models.intervals import Interval
 from discerna.models.leaves import Leaf
 from discerna.models.nodes import Nodes
+from discerna.models.objects import BUILDERS, as_plain
 from discerna.models.ranking import ScoredTuple, TupleRanking
 from discerna.models.reduct import Reduct
 from discerna.models.rule import Rule, Rules
@@ -96,12 +97,17 @@ def encode(value: Any, shared: list[Any]) -> Any:
         return {"map": [encode(item, shared) for item in value.items()]}
     if isinstance(value, str | bytes):
         return str(value) if isinstance(value, str) else {"bytes": value.hex()}
+    if (plain := as_plain(value)) is not None:
+        return {plain[0]: encode(plain[1], shared)}
     return _encode_array(value if isinstance(value, np.ndarray) else as_numpy_time(value), shared)
 
 
 def _encode_array(value: Any, shared: list[Any]) -> dict[str, Any]:
     if not isinstance(value, np.ndarray | np.generic) or not _ARRAY_TYPE.fullmatch(value.dtype.str):
-        raise TypeError(f"cannot save the value {value!r}; use numbers, text, booleans or dates")
+        raise TypeError(
+            f"cannot save the value {value!r}, of the type {type(value).__name__}; convert its "
+            "column to text, as by .astype(str), and train again"
+        )
     flat = np.ravel(value)
     items = (flat.view(np.int64) if flat.dtype.kind in "mM" else flat).tolist()
     if flat.dtype.kind in "fO":
@@ -124,6 +130,8 @@ def decode(value: Any, shared: list[Any]) -> Any:
     if "array" in value:
         return _decode_array(value, shared)
     ((tag, content),) = value.items()
+    if tag in BUILDERS:
+        return BUILDERS[tag](*decode(content, shared))
     readers: dict[str, Any] = {
         "float": float,
         "written": Written,

@@ -57,6 +57,31 @@ def joined(intervals: Iterable[Interval]) -> tuple[Interval, ...]:
     return tuple(apart)
 
 
+def in_order(intervals: Iterable[Interval]) -> tuple[Interval, ...]:
+    """Any intervals as sorted and disjoint ones that hold the same values."""
+    filled = (own for own in intervals if not _is_empty(own))
+    return joined(sorted(filled, key=lambda i: (i.low is not None, i.low, not i.low_closed)))
+
+
+def _is_empty(interval: Interval) -> bool:
+    low, high, low_closed, high_closed = interval
+    if low is None or high is None:
+        return False
+    return bool(low > high or (low == high and not (low_closed and high_closed)))
+
+
+def ends_of(intervals: Iterable[Interval] | None) -> list[Any]:
+    return [end for part in intervals or () for end in part[:2] if end is not None]
+
+
+def has_gaps_in_any_order(intervals: Sequence[Interval]) -> bool:
+    """Whether `gaps_between` is right however the ends compare: for one interval, or two tails."""
+    if len(intervals) != 2:
+        return len(intervals) < 2
+    first, second = intervals
+    return first.low is None and second.high is None and len(ends_of(intervals)) == 2
+
+
 def _reaches(first: Interval, second: Interval) -> bool:
     if first.high is None or second.low is None or first.high > second.low:
         return True

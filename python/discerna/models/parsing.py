@@ -1,13 +1,15 @@
 """Reading conditions, rules and frugal trees from text, as printed or as people write them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NoReturn
 
 import numpy as np
 
 from discerna.models.condition import Condition, union
-from discerna.models.intervals import Interval
+from discerna.models.intervals import Interval, ends_of
 from discerna.models.tokens import UNITS, Token, duration, tokenize, unexpected, value_of
+from discerna.models.wording import ELSE_IF
 from discerna.table.values import families
 
 _BARE = ("word", "number", "date")
@@ -70,7 +72,8 @@ class Parser:
                 self._accept("then")
                 tree.outcomes.append(self._value())
             else:
-                self._accept("if")
+                if not self._heading(*ELSE_IF):
+                    self._accept("if")
                 tree.conditions.append(self._condition())
                 self._accept(",")
                 self._expect("then", wanted="'then' (a level has one condition)")
@@ -90,9 +93,22 @@ class Parser:
         return self._accept(*words) if is_heading else None
 
     def _condition(self) -> Condition:
+        condition = self._any_of(self._test_or_negation)
+        return replace(condition, missing=True) if self._missing else condition
+
+    def _test_or_negation(self) -> Condition:
+        if self._peek(1).key != "(" or not self._accept("not"):
+            return self._test()
+        negated = ~self._any_of(self._test)
+        # A missing value passes only where the text says so, as in "not (x is known)".
+        if negated.alternatives():
+            return replace(negated, missing=False)
+        return Condition(negated.column, missing=negated.missing)
+
+    def _any_of(self, read_test: Callable[[], Condition]) -> Condition:
         """Tests of one column joined by "or"."""
         start, bracketed = self._peek().start, self._accept("(")
-        parts = [self._test()]
+        parts = [read_test()]
         while self._accept("or"):
             if not bracketed:
                 self._unbracketed_or = self._peek().start
@@ -100,19 +116,19 @@ class Parser:
             if self._peek(1).key not in _CONTINUES_TEST and self._accept("missing"):
                 parts.append(Condition(parts[0].column, missing=True))
             else:
-                parts.append(self._test())
+                parts.append(read_test())
         if bracketed:
             self._expect(")", wanted="')'")
         if intervals := [interval for part in parts for interval in part.intervals or ()]:
-            ends = [end for interval in intervals for end in interval[:2] if end is not None]
-            kinds = families(ends + [value for part in parts for value in part.values])
+            kinds = families(
+                ends_of(intervals) + [value for part in parts for value in part.values]
+            )
             if len(kinds) > 1:
                 self._fail(f"values of one kind, not {' and '.join(sorted(kinds))}", start)
         try:
-            condition = union(parts)
+            return union(parts)
         except (TypeError, ValueError) as error:
             self._fail(f"a condition ({error})", start)
-        return replace(condition, missing=True) if self._missing else condition
 
     def _test(self) -> Condition:
         if self._is_two_sided():

@@ -11,6 +11,7 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
+from discerna.models.objects import as_plain
 from discerna.table.arrays import Array, Floats
 
 MOST_ROWS = 1e101
@@ -60,9 +61,11 @@ def is_of(value: Any, hint: Any) -> bool:
 
 def are_values(values: Sequence[Any]) -> bool:
     """Whether each could be a cell of a table, and is not missing."""
-    return all(
-        are_values(v) if type(v) is tuple else isinstance(v, _CELLS) and v == v for v in values
-    )
+    return all(are_values(v) if type(v) is tuple else _is_cell(v) and v == v for v in values)
+
+
+def _is_cell(value: Any) -> bool:
+    return isinstance(value, _CELLS) or as_plain(value) is not None
 
 
 def are_labels(labels: Array, most_axes: int = 1) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from discerna.table.values import as_numpy_time
+from discerna.table.values import as_numpy_time, spelled
 
 NO_FINDING = "Nothing tells more than the best of so many tries would by chance."
 REPRODUCES = "It is built to reproduce the training rows, noise included."
@@ -16,6 +16,9 @@ _KEYWORDS = frozenset(
     {"and", "or", "not", "in", "is", "if", "then", "else", "missing", "known", "bin", "always"}
     | {"elif", "otherwise", "decide", "goal", "maximize", "minimize"}
 )
+ELSE_IF = ("elseif", "elsif", "else_if", "else-if")
+"""Keywords only where a level starts, so a value may be spelled like them."""
+_NO_NAMES = _KEYWORDS.union(ELSE_IF)
 _PLAIN_NAME = re.compile(r"[^\W\d][\w.+%/-]*(?<!\.)( [\w%/][\w.+%/-]*(?<!\.))*")
 _PLAIN_VALUE = re.compile(r"(?!inf\b)[^\W\d][\w.+/-]*(?<!\.)")
 _LOOKS_TYPED = frozenset({"true", "false", "inf", "infinity", "nan"})
@@ -25,7 +28,7 @@ def name_text(name: str) -> str:
     """A column name, in backticks if it could be mistaken for anything else."""
     if (
         _PLAIN_NAME.fullmatch(name)
-        and not _KEYWORDS & set(name.lower().split())
+        and not _NO_NAMES & set(name.lower().split())
         and not re.search(r"\binf\b", name)
     ):
         return name
@@ -34,6 +37,7 @@ def name_text(name: str) -> str:
 
 def value_text(value: Any) -> str:
     """A value in the fewest digits that give it back exactly. Text is quoted, but for a word."""
+    value = spelled(value)
     if isinstance(value, str):
         is_word = _PLAIN_VALUE.fullmatch(value) and value.lower() not in _KEYWORDS | _LOOKS_TYPED
         return str(value) if is_word else repr(str(value))

@@ -60,6 +60,9 @@ def comparable(column: Column, bounds: Array | Iterable[Any], categories: Any) -
     found = families(states.levels)
     check_comparable(column.name, found - families(bounds) or found, families(bounds))
     if states.levels.dtype == object:
-        raise TypeError(f"column {column.name!r} holds text, which has no order to cut")
+        raise TypeError(
+            f"column {column.name!r} holds text, which has no order to cut; make it an ordered "
+            "category, or list the labels that pass, as in: x in {a, b}"
+        )
     levels = states.levels.view(np.uint8) if states.levels.dtype == bool else states.levels
     return OrderedColumn(column.name, levels.take(states.codes, mode="clip"), states.missing())

@@ -85,6 +85,12 @@ def families(values: Array | Iterable[Any]) -> set[str]:
     return {family(value) for value in {type(value): value for value in values}.values()}
 
 
+def spelled(value: Any) -> Any:
+    """A label that text has no literal for, such as a time of day, as the text that names it."""
+    is_object = family(value) == "objects" and value is not None
+    return str(value) if is_object and not isinstance(value, bytes | tuple | np.ndarray) else value
+
+
 def exact(value: Any) -> Any:
     """A plain Python value that compares exactly. Dates and durations become nanoseconds."""
     if type(value) in (str, int, float):
