@@ -61,3 +61,15 @@ def test_other_targets_still_need_a_goal():
         dc.find_rules(FRAME, ILL.astype(int))
     with pytest.raises(ValueError, match="every row has 'target' = True"):
         dc.find_rules(FRAME, ROWS >= 0)
+
+
+def test_a_column_without_cuts_or_groups_is_not_said_to_be_absent():
+    frame = FRAME.assign(ill=ILL, spare=ROWS % 2)
+    cuts, groups = dc.find_cuts(frame, "ill", exclude="spare"), dc.group_values(frame, "ill")
+    for use in (cuts.labels, cuts.table):
+        with pytest.raises(KeyError, match="no bins of the nominal column 'kind'"):
+            use("kind")
+    with pytest.raises(KeyError, match="cuts do not cover a column 'spare'"):
+        cuts["spare"]
+    with pytest.raises(KeyError, match="groups do not cover a column 'x'; the columns are 'kind'"):
+        groups["x"]

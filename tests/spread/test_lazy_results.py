@@ -1,3 +1,5 @@
+import datetime
+
 import dask
 import dask.dataframe as dd
 import numpy as np
@@ -67,3 +69,38 @@ def test_groups_and_reducts_apply_lazily():
 def test_an_absent_column_is_named_at_once():
     with pytest.raises(KeyError, match="no column 'size'"):
         without_computing(lambda: dc.Rule.parse("size > 3").matches(SPREAD))
+
+
+def _through_parquet(lazy, path):
+    lazy.to_parquet(path)
+    return pd.read_parquet(path).sort_index()
+
+
+def test_predicted_intervals_are_categories():
+    tree = dc.grow_tree(FRAME, pd.cut(FRAME["y"], 2), exclude="y", max_depth=2)
+    lazy = tree.predict(SPREAD).to_frame("p")
+    assert lazy["p"].dtype == "category"
+    assert lazy.compute()["p"].tolist() == tree.predict(ROWS).tolist()
+
+
+@pytest.mark.parametrize("labels", [("no", "yes"), (datetime.time(8), datetime.time(9))], ids=str)
+def test_predicted_labels_can_be_written_to_parquet(labels, tmp_path):
+    target = [labels[int(own == 1)] for own in FRAME["y"]]
+    rules = dc.find_rules(FRAME, target, goal=labels[1])
+    forest = dc.grow_forest(FRAME, target, goal=labels[1])
+    for at, model in enumerate([dc.grow_tree(FRAME, target), forest, rules, rules[0]]):
+        found = _through_parquet(model.predict(SPREAD).to_frame("p"), tmp_path / str(at))
+        assert found["p"].tolist() == model.predict(ROWS.sort_index()).tolist()
+
+
+def test_joint_written_and_grouped_results_can_be_written_to_parquet(tmp_path):
+    rows = ROWS.sort_index()
+    joint = dc.grow_tree(FRAME.dropna(subset="word"), ["word", "y"], max_depth=2)
+    found = _through_parquet(joint.predict(SPREAD).rename(columns=str), tmp_path / "joint")
+    assert found.to_numpy().tolist() == joint.predict(rows).tolist()
+    written = dc.FrugalTree.parse("if word = red then 5; else 2")
+    found = _through_parquet(written.predict(SPREAD).to_frame("p"), tmp_path / "written")
+    assert found["p"].tolist() == written.predict(rows).tolist()
+    groups = dc.group_values(FRAME, "y")
+    found = _through_parquet(groups.apply(SPREAD), tmp_path / "groups")
+    assert found["word"].tolist() == groups.apply(rows)["word"].tolist()

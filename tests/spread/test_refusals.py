@@ -110,8 +110,8 @@ def test_a_column_of_too_many_values_is_refused_only_where_it_is_counted(monkeyp
     monkeypatch.setattr(survey, "MOST_LISTED_NUMBERS", 100)
     table = dc.Table(SPREAD.assign(n=SPREAD.index, name=SPREAD.index.astype(str)))
     assert dc.histogram(table, "c0") == dc.histogram(FRAME, "c0")
-    for name, most in (("n", "100"), ("name", "1,500")):
-        with pytest.raises(ValueError, match=f"'{name}' has over {most} distinct values"):
+    for name, most, way_out in (("n", "100", "bin it"), ("name", "1,500", "map its values")):
+        with pytest.raises(ValueError, match=f"'{name}' has over {most} distinct .* or {way_out}"):
             dc.histogram(table, name)
 
 

@@ -139,8 +139,10 @@ class Cuts(Model, Mapping[str, Array]):
     def _binning(self, name: str) -> Binning:
         if str(name) in self.left_out:
             raise KeyError(f"{name!r} was left out, as it only names rows; list it in columns=")
+        if str(name) in self.nominal:
+            raise UnknownColumnError(str(name), self.columns, "there are no bins of the nominal")
         if str(name) not in self.binnings:
-            raise UnknownColumnError(str(name), self.columns)
+            raise UnknownColumnError(str(name), self.columns, "these cuts do not cover a")
         return self.binnings[str(name)]
 
     def to_text(self, max_cuts: int | None = None) -> str:

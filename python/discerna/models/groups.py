@@ -54,7 +54,7 @@ class Groups(Model, Mapping[str, tuple[Group, ...]]):
 
     def __getitem__(self, name: str) -> tuple[Group, ...]:
         if str(name) not in self.groups:
-            raise UnknownColumnError(str(name), tuple(self.groups))
+            raise UnknownColumnError(str(name), tuple(self), "these groups do not cover a")
         return self.groups[str(name)]
 
     def __iter__(self) -> Iterator[str]:

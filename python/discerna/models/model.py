@@ -21,7 +21,9 @@ def row_by_row(method: Method) -> Method:
 
         writes = list(model) if isinstance(model, Mapping) else []
         reads = writes or model.columns
-        return lazily(partial(getattr(model, method.__name__), **options), data, reads, writes)
+        classes = getattr(getattr(model, "goal", model), "classes", None)
+        each = partial(getattr(model, method.__name__), **options)
+        return lazily(each, data, reads, writes, classes)
 
     return cast(Method, run)
 

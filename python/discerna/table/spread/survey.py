@@ -34,11 +34,12 @@ class SampledColumn(OrderedColumn):
         return count > self.most and super().has_fewer_values(count)
 
 
-def _refuse_many(name: str, most: int) -> NoReturn:
-    way_out = "" if most == MOST_STATES else f", or use Table(data, nominal=[{name!r}])"
+def _refuse_many(name: str, most: int, is_ordered: bool = True) -> NoReturn:
+    way_out = "bin it with find_cuts" if is_ordered else "map its values to fewer labels"
+    way_out += "" if most == MOST_STATES else f", or use Table(data, nominal=[{name!r}])"
     raise ValueError(
         f"column {name!r} has over {most:,} distinct values, too many to count as states on Dask; "
-        f"leave it out with exclude=, or bin it with find_cuts{way_out}"
+        f"leave it out with exclude=, or {way_out}"
     )
 
 
@@ -124,7 +125,7 @@ class Survey(NamedTuple):
                 return NominalColumn(self.name, states, declared)
             return CodedColumn(self.name, states, self.categories)
         if self.sample is None:
-            return partial(_refuse_many, most=self.most)
+            return partial(_refuse_many, most=self.most, is_ordered=False)
         values = np.append(self.sample, self.sample[: int(self.has_missing)])
         absent = np.arange(len(values)) == len(self.sample)
         column = SampledColumn(self.name, values, absent, self.categories)
