@@ -60,7 +60,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         table = as_table(self._checked(X, reset=False))
         if table.columns == self._names:
             return table
-        return as_table({new: table[old] for new, old in zip(self._names, table, strict=True)})
+        renamed = as_table({new: table[old] for new, old in zip(self._names, table, strict=True)})
+        for new, old in zip(self._names, table, strict=True):
+            if table.column(old).zoned:
+                renamed.column(new).zoned = True
+        return renamed
 
     def _checked(self, X: Any, reset: bool) -> Any:
         if is_spread(X):

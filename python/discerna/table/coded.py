@@ -41,7 +41,7 @@ class CodedColumn(OrderedColumn):
 
     def __reduce__(self) -> tuple[Any, ...]:
         make = partial(CodedColumn, binning=self.binning, tops_of=self.tops_of)
-        return make, (self.name, self.coded, self.categories, self.lowest)
+        return make, (self.name, self.coded, self.categories, self.lowest), {"zoned": self.zoned}
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -76,7 +76,8 @@ class CodedColumn(OrderedColumn):
         return self.states.decode(self.states.codes)
 
     def take(self, rows: Array) -> OrderedColumn:
-        return CodedColumn(self.name, self.coded.at(rows), self.categories, self.lowest)
+        taken = CodedColumn(self.name, self.coded.at(rows), self.categories, self.lowest)
+        return taken.with_zone(self.zoned)
 
     def span(self) -> Array:
         levels = self.coded.levels

@@ -3,7 +3,7 @@
 import copy
 import math
 from bisect import bisect_right
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
@@ -19,7 +19,17 @@ Group: TypeAlias = tuple[Any, ...]
 _ROWS_A_BISECTION = 300
 
 
-class NominalColumn:
+class _Zoned:
+    zoned = False
+    """Whether its times came with a zone. They are held in UTC."""
+
+    def with_zone(self, zoned: bool) -> Self:
+        """Marks a column that has just been made."""
+        self.zoned = zoned
+        return self
+
+
+class NominalColumn(_Zoned):
     """Values without an order. `declared` means that the user asked for that.
 
     A column of groups' names remembers the raw values in each of its `groups`.
@@ -48,14 +58,15 @@ class NominalColumn:
         return self.states.decode(self.states.codes)
 
     def take(self, rows: Array) -> "NominalColumn":
-        return NominalColumn(self.name, self.states.take(rows), self.declared, self.groups)
+        taken = NominalColumn(self.name, self.states.take(rows), self.declared, self.groups)
+        return taken.with_zone(self.zoned)
 
     def owned(self) -> "NominalColumn":
         """The same column, sharing no memory with the caller's data."""
         codes, levels = self.states.codes.copy(), self.states.levels.copy()
         return NominalColumn(
             self.name, States(codes, levels, self.states.has_missing), self.declared, self.groups
-        )
+        ).with_zone(self.zoned)
 
 
 class ShortTexts(NominalColumn):
@@ -75,7 +86,7 @@ class ShortTexts(NominalColumn):
         return States(np.array(list(map(levels.index, self.texts)), "u1"), np.array(levels, object))
 
 
-class OrderedColumn:
+class OrderedColumn(_Zoned):
     """Numbers, dates or durations; or, with `categories`, positions in that array.
 
     `absent` marks the missing rows; without it, NaN and NaT do.
@@ -157,7 +168,8 @@ class OrderedColumn:
 
     def take(self, rows: Array) -> "OrderedColumn":
         absent = None if self._absent is None else self._absent[rows]
-        return OrderedColumn(self.name, self.values[rows], absent, self.categories, self.binning)
+        taken = OrderedColumn(self.name, self.values[rows], absent, self.categories, self.binning)
+        return taken.with_zone(self.zoned)
 
     def values_at(self, rows: Any) -> Array:
         """`values[rows]`, at the cost of only those rows in any kind of ordered column."""
@@ -207,7 +219,8 @@ class OrderedColumn:
     def owned(self) -> "OrderedColumn":
         """The same column, sharing no memory with the caller's data."""
         absent = None if self._absent is None else self._absent.copy()
-        return OrderedColumn(self.name, self.values.copy(), absent, self.categories, self.binning)
+        own = OrderedColumn(self.name, self.values.copy(), absent, self.categories, self.binning)
+        return own.with_zone(self.zoned)
 
     def at_most(self, bound: Any, strict: bool = False) -> Mask:
         """Which values are at most `bound` (below it, if strict). Missing rows are undefined."""

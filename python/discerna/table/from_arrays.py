@@ -103,7 +103,8 @@ def _from_objects(name: str, values: Array) -> Column:
                     "round them"
                 )
             labels[~missing] = times
-            return from_array(name, labels[codes])
+            zoned = all(getattr(value, "tzinfo", None) is not None for value in known)
+            return from_array(name, labels[codes]).with_zone(zoned)
     return NominalColumn(name, _object_states(name, codes, distinct, missing))
 
 
@@ -120,12 +121,12 @@ def from_dictionary(name: str, codes: Array, labels: Column, ordered: bool) -> C
         categories = entries.levels[entries.codes[entries.codes < len(entries.levels)]]
         if labels.missing is not None:
             codes = np.cumsum(~labels.missing)[codes] - 1
-        return OrderedColumn(name, codes, absent, categories)
+        return OrderedColumn(name, codes, absent, categories).with_zone(labels.zoned)
     # Adding 1 wraps -1 around to 0.
     shifted = np.add(codes, 1, dtype=code_type(len(labels) + 1), casting="unsafe")
     new_codes = np.append([len(entries.levels)], entries.codes)
     codes = recoded(shifted, new_codes, len(entries.levels) + 1)
-    return NominalColumn(name, compacted(codes, entries.levels, True))
+    return NominalColumn(name, compacted(codes, entries.levels, True)).with_zone(labels.zoned)
 
 
 def _is_missing(value: Any) -> bool:

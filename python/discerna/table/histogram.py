@@ -154,7 +154,9 @@ def _with_codes(column: Column, codes: Array) -> Column:
     levels = column.states.levels
     states = States(codes, levels, column.states.has_missing)
     if isinstance(column, NominalColumn):
-        return NominalColumn(column.name, states, column.declared, column.groups)
+        return NominalColumn(column.name, states, column.declared, column.groups).with_zone(
+            column.zoned
+        )
     if column.categories is not None:
         values = locate(NominalColumn(column.name, states), column.categories)
     elif len(levels):
@@ -163,7 +165,7 @@ def _with_codes(column: Column, codes: Array) -> Column:
         values = np.zeros(len(codes), levels.dtype)
     result = OrderedColumn(column.name, values, states.missing(), column.categories, column.binning)
     result.states = states
-    return result
+    return result.with_zone(column.zoned)
 
 
 def _joined(first: Column, second: Column) -> Column:
@@ -173,6 +175,7 @@ def _joined(first: Column, second: Column) -> Column:
         column = from_array(first.name, np.concatenate(parts))
     else:
         column = from_list(first.name, plain_list(parts[0]) + plain_list(parts[1]))
+    column.zoned = first.zoned and second.zoned
     if isinstance(first, OrderedColumn) and isinstance(second, OrderedColumn):
         if first.categories is None and second.categories is None:
             return column
@@ -182,4 +185,4 @@ def _joined(first: Column, second: Column) -> Column:
             places = locate(column, first.categories)
             return OrderedColumn(first.name, places, column.missing, first.categories)
     declared = any(isinstance(part, NominalColumn) and part.declared for part in (first, second))
-    return NominalColumn(first.name, column.states, declared)
+    return NominalColumn(first.name, column.states, declared).with_zone(column.zoned)

@@ -11,6 +11,7 @@ from discerna.table.arrays import Array
 from discerna.table.columns import Column
 from discerna.table.from_arrays import from_array, from_list
 from discerna.table.from_frames import from_arrow, from_pandas, from_polars
+from discerna.table.zones import has_zone
 
 Loader: TypeAlias = Callable[[str], Column]
 """Makes the column of a name."""
@@ -72,7 +73,8 @@ def read_column(name: str, values: Any) -> Column:
         found = f"has the shape {shape}" if shape else f"is of type {type(values).__name__}"
         raise TypeError(f"{name!r} must hold one value per row, but {found}")
     if library is not None:
-        return _FRAME_READERS[library](name, values)
+        column = _FRAME_READERS[library](name, values)
+        return column.with_zone(column.zoned or has_zone(values))
     if hasattr(values, "__array__"):
         return from_array(name, np.asanyarray(values))
     return from_list(name, list(values))

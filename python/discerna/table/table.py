@@ -168,6 +168,8 @@ class Table:
         def series(column: Column) -> Any:
             if isinstance(column, OrderedColumn) and column.categories is not None:
                 return pd.Categorical(column.to_numpy(), column.categories, ordered=True)
+            if column.zoned and column.states.levels.dtype.kind == "M":
+                return pd.to_datetime(column.to_numpy(), utc=True)
             return column.to_numpy()
 
         return pd.DataFrame({name: series(self.column(name)) for name in self})
@@ -207,7 +209,7 @@ class Table:
 
     def _recoded(self, columns: Sequence[Column], stand_ins: Sequence[Column]) -> Self:
         """The same for results of `parts.each`, within one call. On Dask, drivers see stand-ins."""
-        own = self._columns | {column.name: column for column in columns}
+        own = self._columns | {c.name: c.with_zone(self.column(c.name).zoned) for c in columns}
         table = object.__new__(type(self))
         vars(table).update(vars(self), _columns=own, _kept={})
         return table
@@ -310,7 +312,7 @@ def open_table(data: Any, needed: Callable[[Table], Iterable[str]], counted: boo
 
 def _as_labels(column: Column) -> NominalColumn:
     groups = column.groups if isinstance(column, NominalColumn) else ()
-    return NominalColumn(column.name, column.states, True, groups)
+    return NominalColumn(column.name, column.states, True, groups).with_zone(column.zoned)
 
 
 def _kind(column: Column) -> str:

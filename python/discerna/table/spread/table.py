@@ -68,8 +68,12 @@ class SpreadTable(Table):
         self.parts = SpreadParts(PerPart(_conformed, raw, shared).kept(), weights is not None)
         unread = dict.fromkeys((str(c) for c in frame.columns if str(c) != weights), refuse_spread)
         self._columns = {**unread, **{s.name: s.stand_in(s.name in nominal) for s in surveys}}
+        header = header_of(frame)
+        for name in names:
+            if not callable(column := self._columns[name]):
+                column.zoned = header.column(name).zoned
         self.frame, self._rows, self._weights, self._kept = frame, rows, None, {}
-        self._roles, self.exact_weights = header_of(frame).roles, self.parts.weights
+        self._roles, self.exact_weights = header.roles, self.parts.weights
         self.counts_whole_rows = True
 
     def _recoded(self, columns: Sequence[Any], stand_ins: Sequence[Column]) -> Self:
