@@ -15,6 +15,7 @@ from discerna.table.labels import Labels
 from discerna.table.matching import comparable
 from discerna.table.states import States
 from discerna.table.values import exact_list, families
+from discerna.table.zones import refuse_naive
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,8 @@ class Binning:
     categories: Array | None = None
     extremes: Array | None = None
     """The lowest and highest value that the cuts were found on."""
+    zoned: bool = False
+    """Whether they were times with a zone."""
 
     def _is_sound(self) -> Any:
         cuts, extremes = self.cuts, self.extremes
@@ -63,6 +66,8 @@ class Binning:
             raise ValueError(
                 f"column {column.name!r} already holds bin numbers; apply cuts to the raw values"
             )
+        if self.zoned:
+            refuse_naive(column)
         if self.categories is not None:
             column = Labels(self.categories).recognized(column)
         numbers = comparable(column, self.cuts, self.categories).bins(self.cuts, signed=True)
