@@ -122,7 +122,7 @@ def as_cuts(
 
     def binning(j: int) -> Binning:
         extremes = ordered[j].span() if counts is None else counts[j].extremes
-        return Binning(cuts[j], ordered[j].categories, extremes)
+        return Binning(cuts[j], ordered[j].categories, extremes, ordered[j].zoned)
 
     return Cuts(
         {n: binning(places[n]) for n in names},

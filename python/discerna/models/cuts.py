@@ -122,13 +122,16 @@ class Cuts(Model, Mapping[str, Array]):
             raise ValueError("these cuts hold no counts; pass them to find_cuts as fixed= for that")
         return self.counts[str(name)].table(str(name), labels)
 
-    def to_sql(self) -> dict[str, str]:
+    def to_sql(self, dialect: str | None = None) -> dict[str, str]:
         """For each ordered column, an expression for its bin number."""
+        database = sql.dialect_named(dialect)
 
         def bins(name: str, binning: Binning) -> str:
-            source, lasts = Source(labels=binning.categories), range(len(binning.cuts) + 1)
+            source = Source(labels=binning.categories, binning=binning, zoned=binning.zoned)
+            lasts = range(len(binning.cuts) + 1)
             tests = (in_bins(name, binning, 0, last, source=source) for last in lasts)
-            return sql.case(((sql.predicate(test), at) for at, test in enumerate(tests)), -1)
+            branches = ((sql.predicate(test, database), at) for at, test in enumerate(tests))
+            return sql.case(branches, -1, database)
 
         return {name: bins(name, binning) for name, binning in self.binnings.items()}
 

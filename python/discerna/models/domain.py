@@ -29,6 +29,8 @@ class Domain:
     groups: tuple[Group, ...] = ()
     prefers_numbers: bool = False
     """Whether values that could be bin numbers are so, as in a file of format version 1."""
+    zoned: bool = False
+    """Whether the raw values were times with a zone."""
 
     def _is_sound(self) -> Any:
         if self.binning is not None:
@@ -39,10 +41,10 @@ class Domain:
 
     @staticmethod
     def of(column: Column) -> "Domain":
-        states = column.states
+        own = column.name, column.states.levels, column.states.has_missing
         if isinstance(column, OrderedColumn):
-            return Domain(column.name, states.levels, states.has_missing, column.binning)
-        return Domain(column.name, states.levels, states.has_missing, groups=column.groups)
+            return Domain(*own, column.binning, zoned=(column.binning or column).zoned)
+        return Domain(*own, groups=column.groups, zoned=column.zoned)
 
     def __len__(self) -> int:
         return len(self.levels) + self.has_missing
@@ -50,10 +52,12 @@ class Domain:
     @lazy
     def source(self) -> Source:
         if self.binning is not None:
-            return Source(-1 in self.levels, self.binning.categories, self.binning)
+            return Source(
+                -1 in self.levels, self.binning.categories, self.binning, zoned=self.zoned
+            )
         if self.groups:
-            return Source.of_groups(self.groups, self.has_missing)
-        return Source(self.has_missing, self.levels)
+            return Source.of_groups(self.groups, self.has_missing, self.zoned)
+        return Source(self.has_missing, self.levels, zoned=self.zoned)
 
     def codes(self, column: Column) -> Array:
         """Each row's state. After the levels come missing, and what training never saw."""

@@ -50,8 +50,8 @@ class Forest(Model, Sequence[FrugalTree]):
     def predict_proba(self, data: Any) -> Floats:
         return self.best.predict_proba(data)
 
-    def to_sql(self) -> str | dict[str, str]:
-        return self.best.to_sql()
+    def to_sql(self, dialect: str | None = None) -> str | dict[str, str]:
+        return self.best.to_sql(dialect)
 
     def evaluate(
         self, data: Any, target: Any = None, **options: Any

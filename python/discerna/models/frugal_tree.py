@@ -120,10 +120,11 @@ class FrugalTree(Model):
         """The class of each row's exit; for goals, the mean distance to heaven of its leaf."""
         return self._outcomes.take(first_passed(self.conditions, as_table(data)), axis=0)
 
-    def to_sql(self) -> str | dict[str, str]:
+    def to_sql(self, dialect: str | None = None) -> str | dict[str, str]:
         """An expression for `predict`."""
-        tests = [sql.predicate(condition) for condition in self.conditions]
-        return sql.outcomes(tests, self._outcomes, self.goal.target if self.goal else "")
+        database = sql.dialect_named(dialect)
+        tests = [sql.predicate(condition, database) for condition in self.conditions]
+        return sql.outcomes(tests, self._outcomes, self.goal.target if self.goal else "", database)
 
     @lazy
     def _outcomes(self) -> Array:

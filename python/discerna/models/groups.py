@@ -12,11 +12,10 @@ from discerna.models.separation import Separation
 from discerna.models.soundness import are_values
 from discerna.models.source import UNSEEN, Source, group_text
 from discerna.models.wording import left_out_note, name_text, percent, value_text
-from discerna.table.columns import Column, Group
+from discerna.table.columns import Group
 from discerna.table.layout import counted, grid
 from discerna.table.names import UnknownColumnError
 from discerna.table.table import Table, as_table
-from discerna.table.values import families
 
 
 class Merge(NamedTuple):
@@ -46,6 +45,8 @@ class Groups(Model, Mapping[str, tuple[Group, ...]]):
     shares: Mapping[str, tuple[float, ...]] = field(default_factory=dict, compare=False)
     """For two classes, each group's share of the class `label`."""
     label: Any = field(default=None, compare=False)
+    zoned: tuple[str, ...] = field(default=(), compare=False)
+    """The columns of times with a zone."""
 
     def _is_sound(self) -> Any:
         return all(are_values(group) for own in self.values() for group in own) and all(
@@ -67,21 +68,21 @@ class Groups(Model, Mapping[str, tuple[Group, ...]]):
     def apply(self, data: Any) -> Table:
         """The table with each value replaced by its group's text. Unseen ones form a group."""
         table = as_table(data)
-        return table.replacing(self._grouped(table.column(name)) for name in self)
+        return table.replacing(self._source(name).grouped(table.column(name)) for name in self)
 
-    def _grouped(self, column: Column) -> Column:
-        return Source.of_groups(self.groups[column.name]).grouped(column)
+    def _source(self, name: str) -> Source:
+        return Source.of_groups(self[name], zoned=name in self.zoned)
 
-    def to_sql(self) -> dict[str, str]:
+    def to_sql(self, dialect: str | None = None) -> dict[str, str]:
         """For each column, an expression for its group's text."""
+        database = sql.dialect_named(dialect)
 
         def grouped(name: str) -> str:
-            source = Source.of_groups(self[name])
+            source = self._source(name)
             tests = [(Condition(name, values=g, source=source), group_text(g)) for g in self[name]]
-            known = [value for group in self[name] for value in group]
-            of_numbers = families(known) == {"numbers"} and not isinstance(known[0], bool)
-            branches = [*tests, (Condition(name, missing=True, of_numbers=of_numbers), math.nan)]
-            return sql.case(((sql.predicate(test), text) for test, text in branches), UNSEEN)
+            branches = [*tests, (Condition(name, missing=True, source=source), math.nan)]
+            written = ((sql.predicate(test, database), text) for test, text in branches)
+            return sql.case(written, UNSEEN, database)
 
         return {name: grouped(name) for name in self}
 

@@ -65,8 +65,8 @@ class TupleRanking(Model, Sequence[ScoredTuple]):
     def __len__(self) -> int:
         return len(self.best)
 
-    def to_sql(self) -> dict[str, str]:
-        return sql.kept_columns(self.columns)
+    def to_sql(self, dialect: str | None = None) -> dict[str, str]:
+        return sql.kept_columns(self.columns, sql.dialect_named(dialect))
 
     def to_text(self, per_size: int | None = None) -> str:
         rows = []

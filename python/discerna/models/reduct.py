@@ -41,8 +41,8 @@ class Reduct(Model):
         kept = ((name, table.column(name).owned()) for name in table if name not in dropped)
         return Table.assemble(kept, len(table), table.weights, table.roles)
 
-    def to_sql(self) -> dict[str, str]:
-        return sql.kept_columns(self.columns)
+    def to_sql(self, dialect: str | None = None) -> dict[str, str]:
+        return sql.kept_columns(self.columns, sql.dialect_named(dialect))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.columns)

@@ -118,14 +118,15 @@ class Rule(Model):
         is_goal = matching == self.favours_goal
         return is_goal if self.goal is None else self.goal.labels(is_goal)
 
-    def where_sql(self) -> str:
+    def where_sql(self, dialect: str | None = None) -> str:
         """An expression for `matches`."""
-        return sql.conjunction(self.conditions)
+        return sql.conjunction(self.conditions, sql.dialect_named(dialect))
 
-    def to_sql(self) -> str | dict[str, str]:
+    def to_sql(self, dialect: str | None = None) -> str | dict[str, str]:
         """An expression for `predict`."""
         target = self.goal.target if self.goal else ""
-        return sql.outcomes([self.where_sql()], self._labels(np.array([True, False])), target)
+        labels = self._labels(np.array([True, False]))
+        return sql.outcomes([self.where_sql(dialect)], labels, target, sql.dialect_named(dialect))
 
     def evaluate(
         self,
@@ -216,11 +217,11 @@ class Rules(Model, Sequence[Rule]):
             return self.rules[0].predict(data)
         return self._base_rate(len(as_table(data)))
 
-    def to_sql(self) -> str | dict[str, str]:
+    def to_sql(self, dialect: str | None = None) -> str | dict[str, str]:
         """An expression for `predict`."""
         if self.rules and self.rules[0].score > 0:
-            return self.rules[0].to_sql()
-        return sql.outcomes([], self._base_rate(1), self.goal.target)
+            return self.rules[0].to_sql(dialect)
+        return sql.outcomes([], self._base_rate(1), self.goal.target, sql.dialect_named(dialect))
 
     def _base_rate(self, rows: int) -> Array:
         return self.goal.labels(np.full(rows, self.goal.goal_rows > self.goal.other_rows))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from discerna.models.cuts import Cuts, binned_note
 from discerna.models.model import Model
-from discerna.models.sql import kept_columns
+from discerna.models.sql import dialect_named, kept_columns
 from discerna.models.wording import NO_FINDING, left_out_note, name_text
 from discerna.table.layout import counted, grid
 
@@ -24,8 +24,8 @@ class Selection(Model):
     is_exhausted: bool = False
     """Whether it stopped because no further column beats chance."""
 
-    def to_sql(self) -> dict[str, str]:
-        return kept_columns(self.columns)
+    def to_sql(self, dialect: str | None = None) -> dict[str, str]:
+        return kept_columns(self.columns, dialect_named(dialect))
 
     def __repr__(self) -> str:
         pairs = zip(self.columns, self.scores, strict=True)

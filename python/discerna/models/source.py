@@ -15,6 +15,7 @@ from discerna.table.labels import Labels
 from discerna.table.lazy import lazy
 from discerna.table.matching import locate
 from discerna.table.values import families
+from discerna.table.zones import refuse_naive
 
 UNSEEN = "(unseen)"
 
@@ -28,6 +29,8 @@ class Source:
     """The raw values, if they are labels."""
     binning: Binning | None = None
     groups: tuple[Group, ...] = ()
+    zoned: bool = False
+    """Whether its times had a zone. They are held in UTC."""
 
     def _is_sound(self) -> Any:
         has_labels = self.labels is not None and are_labels(self.labels)
@@ -38,22 +41,33 @@ class Source:
     def of(column: Column) -> "Source":
         has_missing = column.missing is not None
         if isinstance(column, OrderedColumn):
-            return Source(has_missing, column.categories, column.tops_of)
+            zoned = (column.tops_of or column).zoned
+            return Source(has_missing, column.categories, column.tops_of, zoned=zoned)
         if column.groups:
-            return Source.of_groups(column.groups, has_missing)
-        return Source(has_missing, column.states.levels)
+            return Source.of_groups(column.groups, has_missing, column.zoned)
+        return Source(has_missing, column.states.levels, zoned=column.zoned)
 
     @staticmethod
-    def of_groups(groups: tuple[Group, ...], has_missing: bool = True) -> "Source":
+    def of_groups(
+        groups: tuple[Group, ...], has_missing: bool = True, zoned: bool = False
+    ) -> "Source":
         values = [value for group in groups for value in group]
-        return Source(has_missing, np.fromiter(values, object, len(values)), groups=groups)
+        return Source(
+            has_missing, np.fromiter(values, object, len(values)), groups=groups, zoned=zoned
+        )
 
     @lazy
     def spelling(self) -> Labels | None:
         return None if self.labels is None else Labels(self.labels)
 
+    @lazy
+    def is_ascii(self) -> bool:
+        return self.labels is None or all(str(label).isascii() for label in self.labels)
+
     def raw(self, column: Column) -> Column:
         """A column of new rows, raw or not, in the raw values of training."""
+        if self.zoned:
+            refuse_naive(column)
         if self.binning is not None and self.binning.has_binned(column):
             assert isinstance(column, OrderedColumn)
             return self.binning.tops(column)
@@ -69,7 +83,7 @@ class Source:
         own = zip(self._names, self.groups, strict=False)
         names = from_list(column.name, [*(n for n, group in own for _ in group), None, UNSEEN])
         named = from_dictionary(column.name, locate(self.raw(column), self.labels), names, False)
-        return NominalColumn(column.name, named.states, groups=self.groups)
+        return NominalColumn(column.name, named.states, groups=self.groups).with_zone(self.zoned)
 
     @lazy
     def _names(self) -> list[str]:

@@ -193,8 +193,9 @@ class Tree(Model):
         derived[rows, places[at]] = self.branches.ranks(self.nodes, table, rows, at, to)
         return derived
 
-    def to_sql(self) -> str | dict[str, str]:
+    def to_sql(self, dialect: str | None = None) -> str | dict[str, str]:
         """An expression for `predict`. A node follows its children, to catch unseen states."""
+        database = sql.dialect_named(dialect)
         nodes, order, tests, length = self.nodes, [], {0: ""}, 0
         below = [1] * len(nodes)
         for node, parent in zip(range(len(nodes) - 1, 0, -1), nodes.parents[:0:-1], strict=True):
@@ -208,7 +209,8 @@ class Tree(Model):
                 children.sort(key=below.__getitem__)
             for child in children:
                 is_else = self.branches.is_exhaustive and child == children[-1]
-                own = "" if is_else else sql.conjunction(self.branches.conditions(node, child))
+                conditions = () if is_else else self.branches.conditions(node, child)
+                own = "" if is_else else sql.conjunction(conditions, database)
                 tests[child] = " AND ".join(filter(None, [tests[node], own]))
                 length += len(tests[child])
             waiting += children
@@ -221,7 +223,7 @@ class Tree(Model):
             n for n in order[::-1] if not (self.branches.is_exhaustive and nodes.child_counts[n])
         ]
         return sql.outcomes(
-            [tests[node] for node in order[:-1]], self._predictions[order], self.target
+            [tests[node] for node in order[:-1]], self._predictions[order], self.target, database
         )
 
     @lazy

@@ -118,6 +118,7 @@ def _finished(problem: Problem, aim: Tolerance, chance: Chance, sides: list[list
         problem.left_out,
         shares,
         _plain(classes, labels[0]),
+        tuple(name for name in groups if problem.table.column(name).zoned),
     )
 
 
