@@ -1,15 +1,21 @@
+import inspect
 import json
+import re
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
 
+import matplotlib.figure
 import pytest
 
 import discerna as dc
 from discerna.cli import main
+from discerna.cuts.find import METHODS
 from discerna.files import read_table
+from discerna.frugal import find as forests
+from discerna.rules import find as rules
 
 SEARCHES = {
     "cuts": ("--method mdlp", lambda t: dc.find_cuts(t, "ill", method="mdlp")),
@@ -25,26 +31,6 @@ SEARCHES = {
     "rules": ("--goal true", lambda t: dc.find_rules(t, "ill", goal=True)),
     "forest": ("--goal TRUE", lambda t: dc.grow_forest(t, "ill", goal=True)),
 }
-
-
-@pytest.fixture(autouse=True)
-def patients(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    wards = ["1", "2", "icu"]
-    rows = (f"{n / 4},{wards[n % 3]},{n % 2},{n > 30 or n % 3 == 1}" for n in range(60))
-    Path("p.csv").write_text("\n".join(["dose,ward,sex,ill", *rows]))
-    return read_table("p.csv")
-
-
-@pytest.fixture
-def run(capsys):
-    def run(line):
-        status = main(line.split())
-        out, err = capsys.readouterr()
-        assert (status, err) == (0, "")
-        return out
-
-    return run
 
 
 @pytest.mark.parametrize("command", SEARCHES)
@@ -141,6 +127,8 @@ def test_a_decomposition_bins_raw_files_itself(run, capsys):
         ("tree p.csv --target ill --plot tree", ".png"),
         ("tree p.csv --target ill --save absent/m.json", "folder"),
         ("predict p.csv p.csv", "model"),
+        ("forest p.csv --target ill --cue-costs dose", "NAME=COST"),
+        ("tree p.csv --target ill --dialect cobol", "postgres"),
     ],
 )
 def test_a_mistake_gets_one_line(capsys, line, message):
@@ -158,3 +146,57 @@ def test_a_closed_pipe_is_quiet():
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 141
+
+
+@pytest.mark.parametrize(
+    ("command", "functions"),
+    [
+        ("cuts", [dc.find_cuts, *METHODS.values()]),
+        ("tuples", [dc.search_tuples]),
+        ("reduct", [dc.find_reduct]),
+        ("tree", [dc.grow_tree, read_table]),
+        ("rules", [dc.find_rules, *rules._METHODS.values()]),
+        (
+            "forest",
+            [dc.grow_forest, forests._for_class, forests._for_goals, *forests._METHODS.values()],
+        ),
+    ],
+)
+def test_every_option_is_a_flag(run, command, functions):
+    options = {name for own in functions for name in inspect.getfullargspec(own).kwonlyargs}
+    flags = set(re.findall(r"--([\w-]+)", run(f"{command} --help")))
+    assert {name.replace("_", "-") for name in options} <= flags
+
+
+def test_flags_that_take_pairs(run, patients):
+    costly = dc.grow_forest(patients, "ill", goal=True, cue_costs={"dose": 9, "sex": 0.5})
+    line = "forest p.csv --target ill --goal true --cue-costs dose=9 sex=0.5"
+    assert run(line) == costly.to_text() + "\n"
+    run("cuts p.csv --target ill --method mdlp --fixed dose=1,2.6 --save m.json")
+    assert {1, 2.6} <= set(dc.load("m.json")["dose"].tolist())
+
+
+@pytest.mark.parametrize(
+    ("option", "name", "content"),
+    [
+        ("--save", "notes.json", b'{"format": "other"}'),
+        ("--save", "q.csv", b"a,b\n1,2\n"),
+        ("--plot", "report.pdf", b"%PDF-1.4 a report"),
+        ("--plot", "notes.png", b"no picture"),
+    ],
+)
+def test_other_files_are_never_replaced(capsys, option, name, content):
+    Path(name).write_bytes(content)
+    assert main(["tree", "p.csv", "--target", "ill", option, name]) == 1
+    assert "would overwrite a file that is no" in capsys.readouterr().err
+    assert Path(name).read_bytes() == content
+
+
+@pytest.mark.parametrize("picture", ["m.png", "m.svg", "m.pdf"])
+def test_a_model_and_a_picture_are_replaced(run, picture):
+    matplotlib.figure.Figure().savefig(picture)
+    dc.Rule.parse("dose > 1").save("m.json")
+    before = Path(picture).read_bytes()
+    run(f"tree p.csv --target ill --save m.json --plot {picture}")
+    assert isinstance(dc.load("m.json"), dc.Tree)
+    assert Path(picture).read_bytes() != before

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from discerna.cli.arguments import build_parser
+from discerna.cli.evaluate import evaluate
 from discerna.cli.messages import one_line
 from discerna.cli.predict import predict
 from discerna.cli.search import search
@@ -23,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        (predict if arguments.command == "predict" else search)(arguments)
+        {"predict": predict, "evaluate": evaluate}.get(arguments.command, search)(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
         # Python flushes once more at exit, and would report that failure too.

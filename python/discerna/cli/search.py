@@ -11,10 +11,11 @@ import numpy as np
 
 import discerna as dc
 from discerna.cli.arguments import EVERY_SEARCH, SEARCHES, given, reading_options
-from discerna.cli.output import model_text
+from discerna.cli.destinations import check_destinations
+from discerna.cli.output import sql_text
 from discerna.cuts.find import METHODS_WITHOUT_TARGET
-from discerna.files import read_table
-from discerna.table.extras import require
+from discerna.files.read import Reading, read_file
+from discerna.models.storage import save, to_json
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "cuts": dc.find_cuts,
@@ -27,30 +28,33 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 
 def search(arguments: Namespace) -> None:
-    _check_outputs(arguments)
+    check_destinations(arguments)
     shared = given(arguments, EVERY_SEARCH)
     options = given(arguments, SEARCHES[arguments.command][1])
-    table = _read(arguments)
+    table, _, habits = _read(arguments)
     target = shared.pop("target", None)
     if target is None and not _is_for_goals(arguments.command, options, table):
         target = list(table.roles.target) or None
         _check_target(target, arguments.command, options)
     if "goal" in options and target is not None:
-        options["goal"] = _class_named(options["goal"], table[table.names(target)[0]])
+        options["goal"] = class_named(options["goal"], table[table.names(target)[0]])
     if arguments.command in ("tuples", "reduct"):
         table = _binned(table, target, shared, options)
     model = _FUNCTIONS[arguments.command](table, target, **shared, **options)
     if model is None:
         raise ValueError(f"no reduct is as small as max_size={options['max_size']}")
-    text = model_text(model, as_json=arguments.json, as_sql=arguments.sql)
+    if arguments.sql or arguments.dialect is not None:
+        text = sql_text(model, arguments.dialect)
+    else:
+        text = to_json(model, habits) if arguments.json else model.to_text().rstrip("\n")
     if arguments.save is not None:
-        model.save(Path(arguments.save).expanduser())
+        save(model, Path(arguments.save).expanduser(), habits)
     if arguments.plot is not None:
         model.plot(table, target).savefig(Path(arguments.plot).expanduser(), dpi=150)
     print(text)
 
 
-def _read(arguments: Namespace) -> dc.Table:
+def _read(arguments: Namespace) -> Reading:
     """A column that the search leaves out stays text, so that a slip in it stops nothing."""
     options, named = reading_options(arguments), vars(arguments)
     kept = options.pop("text", [])
@@ -62,30 +66,10 @@ def _read(arguments: Namespace) -> dc.Table:
         left_out = name in named.get("exclude", ()) or name not in named.get("columns", [name])
         return name in kept or (left_out and name not in used and not has_role)
 
-    table = read_table(arguments.file, text=stays_text, **options)
+    reading = read_file(arguments.file, text=stays_text, **options)
     # Refuses an unknown name, which the function above never meets.
-    table.names(kept)
-    return table
-
-
-def _check_outputs(arguments: Namespace) -> None:
-    """Done first, so that a long search is not lost to a mistyped path."""
-    taken = {"the input file": Path(arguments.file).expanduser()}
-    for option, written in (("--save", arguments.save), ("--plot", arguments.plot)):
-        if written is None:
-            continue
-        path = Path(written).expanduser()
-        for owner, other in taken.items():
-            both_exist = path.exists() and other.exists()
-            if path.samefile(other) if both_exist else path.resolve() == other.resolve():
-                raise ValueError(f"{option} {written!r} would overwrite {owner}; give another path")
-        if path.is_dir() or not path.parent.is_dir():
-            raise ValueError(f"{option} {written!r} must name a file in a folder that exists")
-        taken[f"the file of {option}"] = path
-    if arguments.plot is not None:
-        canvas = require("matplotlib.backend_bases", "plot", "--plot").FigureCanvasBase
-        if Path(arguments.plot).suffix[1:].lower() not in canvas.get_supported_filetypes():
-            raise ValueError(f"--plot {arguments.plot!r} must end in a format: .png, .svg or .pdf")
+    reading.table.names(kept)
+    return reading
 
 
 def _is_for_goals(command: str, options: dict[str, Any], table: dc.Table) -> bool:
@@ -105,7 +89,7 @@ def _check_target(target: Any, command: str, options: dict[str, Any]) -> None:
     raise ValueError(f"name the column of classes with --target{other_way.get(command, '')}")
 
 
-def _class_named(written: str, classes: Any) -> Any:
+def class_named(written: str, classes: Any) -> Any:
     """The goal in the type of the target; as it is written if it has no such value."""
     example = next((value for value in classes if value is not None), "")
     with suppress(ValueError, KeyError, InvalidOperation):

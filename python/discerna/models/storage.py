@@ -29,19 +29,20 @@ def _digest(content: Any) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
-def to_json(model: Model) -> str:
-    content = encode(model, [])
-    document = {
-        "format": "discerna",
-        "version": VERSION,
-        "sha256": _digest(content),
-        "model": content,
-    }
-    return json.dumps(document, allow_nan=False)
+def _content(document: dict[str, Any]) -> Any:
+    model = document.get("model")
+    return [model, document["reading"]] if "reading" in document else model
 
 
-def save(model: Model, path: str | PathLike[str]) -> None:
-    text, target = to_json(model), Path(os.path.realpath(as_path(path)))
+def to_json(model: Model, reading: dict[str, Any] | None = None) -> str:
+    """`reading` says how the training file wrote its values, for the command to read others."""
+    parts = {"model": encode(model, [])} | ({"reading": reading} if reading else {})
+    document = {"format": "discerna", "version": VERSION, "sha256": _digest(_content(parts))}
+    return json.dumps(document | parts, allow_nan=False)
+
+
+def save(model: Model, path: str | PathLike[str], reading: dict[str, Any] | None = None) -> None:
+    text, target = to_json(model, reading), Path(os.path.realpath(as_path(path)))
     if not target.parent.is_dir():
         raise FileNotFoundError(f"cannot save to {os.fspath(path)!r}: its folder does not exist")
     draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
@@ -63,7 +64,7 @@ def from_json(text: str | bytes, source: str = "the text") -> Any:
         raise TypeError(f"from_json takes text, not {type(text).__name__}; load() reads a file")
     try:
         document = json.loads(text)
-        digest = _digest(document.get("model")) if isinstance(document, dict) else None
+        digest = _digest(_content(document)) if isinstance(document, dict) else None
     except (ValueError, RecursionError) as error:
         raise ValueError(f"{source} is damaged or is no discerna model: {error}") from None
     if not isinstance(document, dict) or document.get("format") != "discerna":
