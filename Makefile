@@ -4,7 +4,7 @@ RELEASE := 5e9c273
 BIN := .venv/bin
 KERNELS := $(wildcard pyx/discerna/*.pyx pyx/discerna/_kernels/* python/discerna/*.pxd)
 
-.PHONY: demo test lint bench oldest sanitize wheel portability clean
+.PHONY: demo test lint bench oldest databases sanitize wheel portability clean
 
 demo: .venv/has-demo .venv/built
 	@$(BIN)/python examples/demo.py
@@ -24,6 +24,9 @@ bench: .venv/has-bench .venv/built .venv-peers/made .venv-rough/made .venv-relea
 
 oldest: .venv/built
 	PYTHON=$(BIN)/python .ci/oldest $(ONLY)
+
+databases: .venv/has-test .venv/has-databases .venv/built
+	.ci/databases
 
 sanitize: .venv/has-test .venv/has-package
 	.ci/sanitize $(ONLY)

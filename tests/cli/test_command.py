@@ -200,3 +200,9 @@ def test_a_model_and_a_picture_are_replaced(run, picture):
     run(f"tree p.csv --target ill --save m.json --plot {picture}")
     assert isinstance(dc.load("m.json"), dc.Tree)
     assert Path(picture).read_bytes() != before
+
+
+def test_sql_in_a_dialect(run, patients):
+    expected = dc.grow_tree(patients, "ill").to_sql("mysql")
+    assert run("tree p.csv --target ill --dialect mysql") == expected + "\n"
+    assert run("cuts p.csv --target ill --sql --dialect mysql").rstrip().endswith("`")

@@ -36,6 +36,12 @@ def test_an_empty_row_gets_its_line(run, text):
         ("x;y\n1,5;a\n2000;b\n", "", "x;z\n1,900;q\n", "a"),
         ("x;y\n1,5;a\n2000;b\n", "", "x,z\n1.900,q\n", "a"),
         ("x,y\n25/01/2024,a\n25/06/2024,b\n", "", "x\n11/02/2024\n", "a"),
+        (
+            "x,y\n2024-01-01 10:00:00 UTC,a\n2024-01-01 12:00:00 UTC,b\n",
+            "",
+            "x\n2024-01-01T12:00+02:00\n",
+            "a",
+        ),
         ("x,y\n5%,a\n40%,b\n", "", "x\n35%\n", "b"),
         ("x,y\ntrue,a\nfalse,a\n,b\n", "", "x,z\ntrue,1\n,1\n", "ab"),
     ],

@@ -286,13 +286,24 @@ def test_an_absent_column_is_an_error_in_sqlite(name):
             run("sqlite", expression, ROWS[["cost"]])
 
 
+@on()
+@pytest.mark.parametrize("kind", ["tree", "decomposition", "forest", "rules", "cuts"])
+def test_intervals_are_tested_as_their_text(kind, engine, dialect):
+    ages = np.arange(1, 91)
+    rows = pd.DataFrame({"x": pd.cut(ages, [0, 18, 65, 120])})
+    model = GROW[kind](rows, (ages > 18) & (ages <= 65))
+    expected = model.apply(rows)["x"] if kind == "cuts" else model.predict(rows)
+    assert len(set(expected)) > 1
+    assert run(engine, expressions_of(model, dialect)[0], rows.astype(str)) == expected.tolist()
+
+
 @pytest.mark.parametrize("dialect", [None, *sql.DIALECTS])
 def test_what_sql_cannot_know_is_refused(dialect):
     with pytest.raises(ValueError, match="order of the labels of 'size'; list those"):
         dc.Rule.parse("size <= M").where_sql(dialect)
-    bins = pd.cut(np.arange(40), 2)
+    bins = pd.period_range("2024", periods=2, freq="M").repeat(20).astype(object)
     for x, y in ((bins, np.arange(40) < 20), (np.arange(40) // 20, bins)):
-        with pytest.raises(TypeError, match=r"no literal for Interval.*astype\(str\)"):
+        with pytest.raises(TypeError, match=r"no literal for Period.*astype\(str\)"):
             dc.grow_tree({"x": x}, y).to_sql(dialect)
     with pytest.raises(TypeError, match="times of day as text"):
         sql.literal(datetime.time(9, tzinfo=datetime.UTC), dialect)

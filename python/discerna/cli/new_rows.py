@@ -11,6 +11,7 @@ import numpy as np
 import discerna as dc
 from discerna.cli.arguments import reading_options
 from discerna.files.read import Reading, read_file
+from discerna.models.intervals import ends_of
 from discerna.table.columns import OrderedColumn
 
 _HABITS = {
@@ -105,8 +106,7 @@ def _compared(model: Any) -> Iterator[tuple[str, Iterable[Any]]]:
         for name, groups in model.items():
             yield name, [value for group in groups for value in group]
     for condition in _conditions(model):
-        ends = [end for interval in condition.intervals or () for end in interval[:2]]
-        values = condition.categories or [*condition.values, *ends]
+        values = condition.categories or [*condition.values, *ends_of(condition.intervals)]
         if not values and condition.source is not None:
             values = [0] if condition.source.labels is None else list(condition.source.labels)
         for name in condition.columns:

@@ -23,7 +23,7 @@ def sql_text(model: Any, dialect: str | None) -> str:
         return outputs
     names = {name: identifier(name, dialect) for name in outputs}
     return ",\n".join(
-        expression if expression == names[name] else f"{expression} AS {names[name]}"
+        expression if expression.endswith(names[name]) else f"{expression} AS {names[name]}"
         for name, expression in outputs.items()
     )
 

@@ -53,6 +53,9 @@ def literal(value: Any, dialect: str | Dialect | None = None) -> str:
         return _double(plain, dialect)
     if isinstance(plain, str):
         return _text(plain, dialect)
+    # A database holds the labels of `pd.cut` as their text, by which `predict` knows them too.
+    if type(value).__name__ == "Interval":
+        return _text(str(value), dialect)
     _refuse(value, dialect, "train on such labels as text, as .astype(str) makes them")
 
 

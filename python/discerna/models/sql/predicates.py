@@ -10,7 +10,7 @@ import numpy as np
 
 from discerna.models.condition import Condition
 from discerna.models.form import Form
-from discerna.models.intervals import Interval
+from discerna.models.intervals import Interval, ends_of
 from discerna.models.source import Source
 from discerna.models.sql.comparisons import comparison, is_beyond
 from discerna.models.sql.dialects import PORTABLE, Dialect
@@ -50,8 +50,7 @@ def _any(tests: Sequence[str]) -> str:
 
 
 def _named(condition: Condition) -> list[Any]:
-    ends = (end for part in condition.intervals or () for end in part[:2] if end is not None)
-    return [*condition.values, *ends]
+    return [*condition.values, *ends_of(condition.intervals)]
 
 
 def _tests(subject: str, condition: Condition, dialect: Dialect) -> list[str]:
@@ -188,11 +187,8 @@ def _misplaced_nan(condition: Condition, dialect: Dialect) -> str:
 
 def _as_labels(condition: Condition, labels: tuple[Any, ...]) -> Condition:
     """A test of an ordered category as a set of labels. An unknown label goes with missing."""
-    places = OrderedColumn(condition.column, np.arange(len(labels)))
-    inside = Condition(condition.column, condition.intervals).holds(places)
-    named = tuple(
-        label for label, own in zip(labels, inside, strict=True) if own != condition.missing
-    )
+    inside = set(condition._listed(labels).values)
+    named = tuple(label for label in labels if (label in inside) != condition.missing)
     return Condition(
         condition.column, None, named, condition.missing, condition.missing, source=condition.source
     )
