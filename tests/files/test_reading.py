@@ -233,6 +233,7 @@ def test_options(read):
 def test_files_that_pandas_wrote(read):
     frame = pd.DataFrame({"a": [1.5, None, 3], "b": ["?", "x", "y"]}, index=[7, 3, 4])
     assert values(read(frame.to_parquet())) == {"a": [1.5, None, 3], "b": ["?", "x", "y"]}
+    assert read(frame.rename_axis("__null_dask_index__").to_parquet()).columns == ("a", "b")
     table = read(frame.to_csv())
     assert (table.columns, table.roles.ignored) == (("index", "a", "b"), ("index",))
 

@@ -112,7 +112,7 @@ def test_the_discretizers_encodings_and_their_inverse(encode, names, first_and_l
 
 
 def test_importing_discerna_loads_no_extra():
-    extras = {"sklearn", "matplotlib", "pyarrow", "pandas", "highspy", "tqdm", "charset_normalizer"}
+    extras = {"sklearn", "matplotlib", "pyarrow", "pandas", "highspy", "tqdm", "chardet"}
     code = f"import sys, discerna; print({extras} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 

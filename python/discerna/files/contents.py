@@ -11,6 +11,7 @@ from typing import Any
 import pyarrow as pa
 
 from discerna.table.extras import require
+from discerna.table.sources import STORED_INDEXES
 from discerna.table.values import as_path
 
 # A table holds too few words to tell code pages apart: given more, chardet misreads "café".
@@ -71,5 +72,5 @@ def parquet_columns(raw: bytes) -> dict[str, Any]:
     if len(set(table.column_names)) < table.num_columns:
         twice = Counter(table.column_names).most_common(1)[0][0]
         raise ValueError(f"more than one column is named {twice!r}; rename or drop one")
-    # These are the labels of a pandas frame's rows, and were no columns of it.
-    return {n: table[n] for n in table.column_names if not n.startswith("__index_level_")}
+    # These are the labels of a pandas or Dask frame's rows, and were no columns of it.
+    return {n: table[n] for n in table.column_names if n not in STORED_INDEXES}
