@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from discerna.files.cells import Cells
+from discerna.files.cells import Cells, head_shows
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]*"
 _DAY = "|".join(
@@ -36,8 +36,7 @@ def read_dates(cells: Cells, date_format: str | None, settled: dict[str, str]) -
         return given
     if not cells.all_match(DATE):
         return None
-    iso = pc.replace_substring_regex(cells.values, " ?(?:UTC|GMT)$", "Z")
-    iso = pc.replace_substring_regex(iso, r" (?:UTC|GMT)?([-+]\d\d:?\d\d)$", r"\1")
+    iso = _with_iso_zones(cells.values)
     for kind in (pa.timestamp(unit, zone) for zone in (None, "UTC") for unit in ("us", "ns")):
         try:
             return iso.cast(kind)
@@ -60,6 +59,13 @@ def read_dates(cells: Cells, date_format: str | None, settled: dict[str, str]) -
             )
     settled.setdefault("date_format", one_format)
     return one
+
+
+def _with_iso_zones(values: Any) -> Any:
+    if not head_shows(values, r".*(?:UTC|GMT| [-+]\d).*"):
+        return values
+    values = pc.replace_substring_regex(values, " ?(?:UTC|GMT)$", "Z")
+    return pc.replace_substring_regex(values, r" (?:UTC|GMT)?([-+]\d\d:?\d\d)$", r"\1")
 
 
 def check_format(date_format: str) -> None:
