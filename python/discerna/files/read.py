@@ -89,32 +89,47 @@ def read_file(
         columns = {name or label: cells for name, cells in columns.items()}
         roles = roles._replace(ignored=(label, *roles.ignored))
     labels += _names(given["nominal"], columns)
-    text, cells, own = given["text"], {}, {}
+    text = given["text"]
     as_written = list(filter(text, columns)) if callable(text) else _names(text, columns)
+    cells: dict[str, Any] = {}
+    own: dict[str, Any] = {}
     if markers is not None:
-        missing, kept = (_texts(given[name]) for name in ("missing", "not_missing"))
-        missing += [marker for marker in habits.get("missing", ()) if marker not in kept]
-        kept += [marker for marker in habits.get("not_missing", ()) if marker not in missing]
-        settled = {name: given[name] for name in ("decimal", "date_format") if given[name]}
+        missing, kept = _markers(given, habits)
         is_alike = len(columns) == 1 or separator == habits.get("separator")
         spelling = inference.Spelling(
             (markers | set(missing)) - set(kept),
             separator,
             given["decimal"],
             given["date_format"],
-            habits.get("decimal") if is_alike else None,
-            settled,
+            earlier_decimal=habits.get("decimal") if is_alike else None,
+            settled={name: given[name] for name in ("decimal", "date_format") if given[name]},
         )
         cells = columns
         columns = inference.typed(cells, spelling, {*labels, *roles.ignored}, set(as_written))
         labels += as_written
-        own = {"missing": missing, "not_missing": kept, **settled}
-        own = {name: value for name, value in own.items() if value}
-        own |= {"separator": separator} if "decimal" in own else {}
-        own |= {"header": None} if given["header"] is None else {}
+        found = {"missing": missing, "not_missing": kept, **spelling.settled}
+        own = _habits(found, separator, given["header"])
     table = Table(columns, nominal=labels, weights=given["weights"])
     table = Table.assemble(((n, table.column(n)) for n in table), len(table), table.weights, roles)
     return Reading(table, cells, own)
+
+
+def _markers(given: dict[str, Any], habits: Mapping[str, Any]) -> tuple[list[str], list[str]]:
+    """(further markers of a missing value; those that are values). The given ones override."""
+    missing, kept = (_texts(given[name]) for name in ("missing", "not_missing"))
+    missing += [marker for marker in habits.get("missing", ()) if marker not in kept]
+    kept += [marker for marker in habits.get("not_missing", ()) if marker not in missing]
+    return missing, kept
+
+
+def _habits(found: dict[str, Any], separator: str | None, header: str | None) -> dict[str, Any]:
+    """Only what is unusual, so that a plain file adds nothing to its model's."""
+    habits = {name: value for name, value in found.items() if value}
+    if "decimal" in habits:
+        habits["separator"] = separator
+    if header is None:
+        habits["header"] = None
+    return habits
 
 
 def _cells(
